@@ -1,53 +1,16 @@
 """The bounce as a zero-sum game, in which each player picks a leg length while in the air."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validate as valid
 from ._ensemble import energy_at_flight
 from ._validate import Floats
+from .equilibrium import Game, PureStrategy, solve_game
 from .model import Trampoline, require_pair
 from .motion import require_resolvable
 
-LP_TOLERANCE = 1e-10  # the tightest that HiGHS accepts
-LP_RANGE = 1e9  # the largest entry that it is given, for a game whose stakes are 1
-MAX_GAP = 1e-8  # of the payoffs' range; a solution with a larger gap is not returned
-MAX_STRATEGIES = 2000  # the linear program takes minutes at this size
-
-
-@dataclass(frozen=True)
-class PureStrategy:
-    """One player's safest single choice, with the other's best reply and the resulting payoff."""
-
-    row: int
-    column: int
-    value: float
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Game:
-    """The solution of a zero-sum game. Player 1 picks the row and maximises."""
-
-    value: float
-    """Player 1's expected payoff at the equilibrium."""
-    p1: Floats
-    """Player 1's probability for each row."""
-    p2: Floats
-    """Player 2's probability for each column."""
-    gap: float
-    """A bound on what either player could still gain by changing strategy."""
-    maximin: PureStrategy
-    """The outcome if player 1 must choose first."""
-    minimax: PureStrategy
-    """The outcome if player 2 must choose first."""
-
-    def __repr__(self) -> str:
-        return (
-            f"Game(value {self.value:.6g}, playing {np.count_nonzero(self.p1)} of {len(self.p1)} "
-            f"rows and {np.count_nonzero(self.p2)} of {len(self.p2)} columns, gap {self.gap:.0e})"
-        )
+__all__ = ["Game", "PureStrategy", "payoff_matrix", "solve_game"]
 
 
 def payoff_matrix(
@@ -82,40 +45,6 @@ def payoff_matrix(
     return (after[:, 0].reshape(shape) + first[:, None]) / before - 1
 
 
-def solve_game(payoff: ArrayLike) -> Game:
-    """Solve any zero-sum matrix game, in pure strategies and in mixed ones."""
-    matrix = valid.array("payoff", payoff, largest=1e290)
-    if matrix.ndim != 2 or not matrix.size or min(matrix.shape) > MAX_STRATEGIES:
-        raise ValueError(
-            f"payoff must be a matrix whose shorter side is 1 to {MAX_STRATEGIES} long, "
-            f"got shape {matrix.shape}"
-        )
-    row, column = int(matrix.min(axis=1).argmax()), int(matrix.max(axis=0).argmin())
-    maximin = PureStrategy(row, int(matrix[row].argmin()), float(matrix[row].min()))
-    minimax = PureStrategy(int(matrix[:, column].argmax()), column, float(matrix[:, column].max()))
-    if maximin.value == minimax.value:
-        p1, p2 = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
-        p1[row] = p2[column] = 1
-        return Game(maximin.value, p1, p2, 0.0, maximin, minimax)
-
-    # The solver's tolerances are absolute. The value lies between the two pure ones, so their
-    # difference is the scale that matters, but the largest entry must stay within reach too.
-    centred = matrix - (maximin.value + minimax.value) / 2
-    reach = np.abs(centred).max()
-    spread = minimax.value - maximin.value
-
-    def solve(scale: float) -> tuple[float, Floats, Floats]:
-        p1, p2 = _mixed_strategies(np.clip(centred, -LP_RANGE * scale, LP_RANGE * scale) / scale)
-        return max(float((centred @ p2).max() - (p1 @ centred).min()), 0.0), p1, p2
-
-    gap, p1, p2 = solve(max(spread, reach / LP_RANGE))
-    if gap > MAX_GAP * spread and reach > LP_RANGE * spread:  # huge entries hid the ones in play
-        gap, p1, p2 = min((gap, p1, p2), solve(spread), key=lambda solution: solution[0])
-    if not gap <= MAX_GAP * reach:
-        raise RuntimeError(f"the linear program missed the equilibrium of payoff by {gap:.3g}")
-    return Game(float(p1 @ matrix @ p2), p1, p2, gap, maximin, minimax)
-
-
 def _legs(name: str, legs: ArrayLike, drop: float) -> Floats:
     lengths = valid.vector(name, legs, at_least=0)
     if lengths.max() > drop:
@@ -123,28 +52,3 @@ def _legs(name: str, legs: ArrayLike, drop: float) -> Floats:
             f"{name} must be no longer than the drop in heights, {drop:g} m, got {lengths.max():g}"
         )
     return lengths
-
-
-def _mixed_strategies(matrix: Floats) -> tuple[Floats, Floats]:
-    """The paper's Eqs 11–14: maximise u, with p·column ≥ u for all columns. Its dual gives p2."""
-    from scipy.optimize import linprog  # slow to import, and most callers never need it
-
-    rows, columns = matrix.shape
-    result = linprog(
-        np.append(np.zeros(rows), -1),
-        A_ub=np.column_stack([-matrix.T, np.ones(columns)]),
-        b_ub=np.zeros(columns),
-        A_eq=[np.append(np.ones(rows), 0)],
-        b_eq=[1],
-        bounds=[(0, None)] * rows + [(None, None)],  # the value may be negative
-        method="highs",
-        options={
-            "presolve": False,
-            "primal_feasibility_tolerance": LP_TOLERANCE,
-            "dual_feasibility_tolerance": LP_TOLERANCE,
-        },
-    )
-    if not result.success:
-        raise RuntimeError(f"the linear program for payoff failed: {result.message}")
-    p1, p2 = np.maximum(result.x[:-1], 0), np.maximum(-result.ineqlin.marginals, 0)
-    return p1 / p1.sum(), p2 / p2.sum()
