@@ -8,6 +8,9 @@ from typing import Any
 
 import numba
 
+# Divide the work in one kernel call by this, so that Ctrl-C gets through in plain Python too.
+SLOWDOWN = 100 if numba.config.DISABLE_JIT else 1
+
 # numpy's error model makes x/0 infinite, which the step formulas rely on. Kernels allocate
 # nothing, so numba's reference counting (_nrt) is off: that is faster to compile and to run.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}

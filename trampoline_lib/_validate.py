@@ -14,6 +14,12 @@ Bools = NDArray[np.bool_]
 LARGEST = 1e30
 SMALLEST = 1e-30
 MAX_BYTES = 2**31
+# Relative to a range's ends. Adding up a million equal steps errs by about 1e-11.
+END_ROUND_OFF = 1e-10
+
+_PLAIN = frozenset({float, int, np.float64})
+_SHORT = 32  # up to this many numbers are checked faster one by one than as an array
+_DEEPEST = 64  # numpy refuses lists nested more deeply
 
 
 def shown(value: Any) -> str:
@@ -21,6 +27,26 @@ def shown(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic) and value.size <= 100:
         value = value.tolist()
     return reprlib.repr(value)
+
+
+def _carries_unit(value: Any, depth: int = 0) -> bool:
+    """Whether this is, or holds, a quantity of astropy, pint or the like. numpy drops the unit."""
+    if type(value) is np.ndarray:
+        if value.dtype.kind != "O":
+            return False
+        value = list(value.flat)
+    if isinstance(value, list | tuple):
+        if depth > _DEEPEST or _PLAIN.issuperset(map(type, value)):
+            return False
+        return any(_carries_unit(item, depth + 1) for item in value)
+    # Ask the class, since pandas and xarray offer their labels as attributes of the instance.
+    if any(
+        (hasattr(type(value), name) or name in getattr(value, "__dict__", ()))
+        and getattr(value, name, None) is not None
+        for name in ("unit", "units")
+    ):
+        return True
+    return hasattr(getattr(value, "dtype", None), "units")  # a pandas column of quantities
 
 
 def array(
@@ -33,6 +59,8 @@ def array(
     largest: float = LARGEST,
 ) -> Floats:
     """A fresh C-ordered float array, every entry finite and within the bounds."""
+    if _carries_unit(value):
+        raise TypeError(f"{name} must be plain numbers in SI, with no unit, got {shown(value)}")
     try:
         raw = np.asarray(value)
     except ValueError:
@@ -64,12 +92,22 @@ def array(
     return result
 
 
+def _plainly_good(values: Any, bounds: dict[str, float]) -> bool:
+    """The usual case, without the cost of an array. Whatever fails here is left to `array`."""
+    least, most = -LARGEST, LARGEST
+    if bounds:
+        least = max(bounds.get("at_least", least), bounds.get("above", least) + SMALLEST)
+        most = min(bounds.get("at_most", most), bounds.get("largest", most))
+    for value in values:  # noqa: SIM110 (a generator takes twice as long)
+        if type(value) not in _PLAIN or not least < value <= most:
+            return False
+    return True
+
+
 def number(name: str, value: Any, **bounds: float) -> float:
     """One finite float within the bounds."""
-    if type(value) in (float, int, np.float64):  # the usual case, without the cost of an array
-        least = max(bounds.get("at_least", -LARGEST), bounds.get("above", -LARGEST) + SMALLEST)
-        if least < value <= bounds.get("at_most", LARGEST):
-            return float(value)
+    if _plainly_good((value,), bounds):
+        return float(value)
     result = array(name, value, **bounds)
     if result.ndim:
         raise TypeError(f"{name} must be a single number, got {shown(value)}")
@@ -78,11 +116,30 @@ def number(name: str, value: Any, **bounds: float) -> float:
 
 def vector(name: str, value: Any, size: int | None = None, **bounds: float) -> Floats:
     """A list of finite floats, of the given size if there is one. A lone number is a list of 1."""
+    items = value
+    if type(value) is np.ndarray and value.ndim == 1 and value.dtype.kind == "f":
+        items = value[: _SHORT + 1].tolist()
+    short = type(items) in (list, tuple) and 0 < len(items) <= _SHORT
+    if short and size in (None, len(items)) and _plainly_good(items, bounds):
+        return np.array(items, np.float64)
     result = np.atleast_1d(array(name, value, **bounds))
     if result.ndim > 1 or not result.size or size not in (None, result.size):
         wanted = "one or more numbers" if size is None else f"{size} number(s), one for each ball"
         raise ValueError(f"{name} must be a flat list of {wanted}, got {shown(value)}")
     return result
+
+
+def within(name: str, value: Any, low: float, high: float) -> Floats:
+    """A fresh array, clipped to the range. Only round-off may lie beyond either end."""
+    result = array(name, value)
+    slack = END_ROUND_OFF * max((abs(end) for end in (low, high) if abs(end) < np.inf), default=0)
+    outside = (result < low - slack) | (result > high + slack)
+    if outside.any():
+        culprit = result[outside].flat[0]
+        rule = f"at least {low:.12g}" if culprit < low else f"at most {high:.12g}"
+        place = f"{culprit} in " if result.ndim else ""
+        raise ValueError(f"{name} must be {rule}, got {place}{shown(value)}")
+    return np.clip(result, low, high, out=result)
 
 
 def count(name: str, value: Any, at_least: int = 0, at_most: float = 1e15) -> int:
