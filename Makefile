@@ -24,7 +24,7 @@ locked = .venv/bin/python -m uv pip install --quiet --compile-bytecode --python 
 install = @$(if $(READY),$(locked),$(RUN) pip install --quiet --prefer-binary -e ".[$(1)]")
 
 .DEFAULT_GOAL := help
-.PHONY: help figures notebooks lab test lint test-browser movies site dist-check bench soak lock
+.PHONY: help figures notebooks pin lab test lint test-browser movies site dist-check bench soak lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -34,6 +34,9 @@ figures: $(READY) ## Rebuild whatever is out of date in figures/ (ONLY=fig05 pic
 
 notebooks: $(READY) ## Run the notebooks and store their outputs in them (ONLY= works here too)
 	@$(RUN) trampoline_lib.cli refresh $(ONLY)
+
+pin: $(READY) ## Make the notebooks' parameters the values that their claims are scored at (ONLY=)
+	@"$(PY)" tools/pin_parameters.py $(ONLY)
 
 lab: $(READY) ## Open the notebooks in JupyterLab
 	JUPYTER_PREFER_ENV_PATH=1 $(RUN) jupyterlab notebooks

@@ -47,7 +47,7 @@ def test_only_what_is_stale_is_rebuilt_and_a_failure_changes_nothing(source, tmp
     originals = contents(source)
     assert "2 rebuilt" in build()[1]
     built = contents(out)
-    assert built["claims.csv"].endswith(b"one.id,one,1,,,new\ntwo.id,two,2,,,new\n")
+    assert built["claims.csv"].endswith(b"one.id,one,1,,,new,ours\ntwo.id,two,2,,,new,ours\n")
     assert contents(source) == originals
     assert "0 rebuilt" in build()[1]
 

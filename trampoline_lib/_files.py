@@ -8,7 +8,13 @@ from pathlib import Path
 
 OUTPUT_VARIABLE = "TRAMPOLINE_OUTPUT"  # names the folder that a notebook writes to
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-CLAIM_COLUMNS = ("id", "notebook", "claim", "source_value", "computed", "verdict")
+CLAIM_COLUMNS = ("id", "notebook", "claim", "source_value", "computed", "verdict", "origin")
+ORIGINS = ("paper", "toy source", "ours")
+
+
+def usual_origin(notebook: str, new: bool) -> str:
+    """Whose claim it is, where the claim does not say."""
+    return "ours" if new else "toy source" if notebook.startswith("toy_") else "paper"
 
 
 def write_whole(path: Path, content: bytes) -> None:

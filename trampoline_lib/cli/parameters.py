@@ -3,7 +3,6 @@
 Values stay data: text is matched against the kind of the default, and is never evaluated.
 """
 
-import ast
 import codecs
 import math
 import re
@@ -14,6 +13,7 @@ from typing import Any
 
 import yaml
 
+from .._parameters import Parameter, read_cell
 from . import notebooks
 from .notebooks import Refusal
 
@@ -21,12 +21,6 @@ RECORD = ".parameters.yaml"
 NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 LOOK_ALIKES = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\t": " ", "\x1a": None})
-
-
-@dataclass(frozen=True)
-class Parameter:
-    default: Any
-    comment: str  # its unit and meaning
 
 
 @dataclass(frozen=True)
@@ -41,29 +35,16 @@ class Setting:
 
 def declared(notebook: Path) -> dict[str, Parameter]:
     """The plain assignments in the cell tagged `parameters`."""
-    found = {}
+    found: dict[str, Parameter] = {}
     for cell in notebooks.read(notebook)["cells"]:
         if "parameters" not in cell.get("metadata", {}).get("tags", []):
             continue
         try:
-            statements = ast.parse(cell["source"]).body
+            found |= read_cell(cell["source"])
         except SyntaxError as error:
             raise Refusal(
                 f"the parameters cell of {notebook.stem} is not Python: {error}"
             ) from None
-        lines = cell["source"].splitlines()
-        for statement in statements:
-            match statement:
-                case (
-                    ast.Assign(targets=[ast.Name(name)], value=value)
-                    | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
-                ):
-                    try:
-                        default = ast.literal_eval(value)
-                    except ValueError:
-                        continue  # worked out from the others, so not one to set
-                    comment = lines[(statement.end_lineno or 1) - 1].partition(" #")[2]
-                    found[name] = Parameter(default, comment.strip())
     return found
 
 

@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from .._files import CLAIM_COLUMNS, csv_bytes, write_whole
+from .._files import CLAIM_COLUMNS, csv_bytes, usual_origin, write_whole
 from . import notebooks, parameters
 from .runner import Job, run_all
 
@@ -172,6 +172,8 @@ def _read_claims(path: Path) -> dict[str, list[list[str]]]:
     if path.is_file():
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             for row in list(csv.reader(file))[1:]:
+                if len(row) == len(CLAIM_COLUMNS) - 1:  # version 0.1 wrote no origin
+                    row.append(usual_origin(row[1], row[5] == "new" or not row[3]))
                 if len(row) == len(CLAIM_COLUMNS):
                     claims.setdefault(row[1], []).append(row)
     return claims

@@ -8,7 +8,13 @@ DECIMALS = 11  # finer than this is round-off, which differs between processors
 
 @dataclass(frozen=True)
 class Check:
-    """One comparison. A `noisy` value has digits that depend on the processor."""
+    """One comparison, as `near`, `below`, `above` and `holds` make it.
+
+    `value` and `rule` are text. A `noisy` value has digits that depend on the processor.
+
+    >>> below("drift (J)", 0.002, 0.01)
+    Check(label='drift (J)', value='0.002', rule='below 0.01', passed=True, noisy=False)
+    """
 
     label: str
     value: str
@@ -23,37 +29,47 @@ class Check:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement with its checks. `new` marks a finding of ours, which has no source to match."""
+    """A statement with its checks. `Page.claim` describes the fields."""
 
     id: str
     text: str
     source: str
     checks: tuple[Check, ...]
-    new: bool
+    controls: tuple[Check, ...]
+    origin: str
+    illustrated: bool
     scored: bool
 
     @property
     def verdict(self) -> str:
-        passed = [check.passed for check in self.checks]
         if not self.scored:
             return "not scored"
-        if all(passed):
-            return "new" if self.new else "reproduced"
-        return "partly" if any(passed) else "differs"
+        if not any(check.passed for check in self.checks):
+            return "differs"
+        if self.illustrated:
+            return "illustrated"
+        if not all(check.passed for _, check in self.comparisons):
+            return "partly"
+        return "new" if self.origin == "ours" else "reproduced"
+
+    @property
+    def comparisons(self) -> list[tuple[str, Check]]:
+        """The checks and then the controls, each after the words that introduce it."""
+        return [("", k) for k in self.checks] + [("control: ", k) for k in self.controls]
 
     def row(self, notebook: str) -> list[str]:
         computed = "; ".join(
-            check.describe(with_noise=True) + (": yes" if check.passed else ": no")
-            for check in self.checks
+            role + check.describe(with_noise=True) + (": yes" if check.passed else ": no")
+            for role, check in self.comparisons
         )
-        return [self.id, notebook, self.text, self.source, computed, self.verdict]
+        return [self.id, notebook, self.text, self.source, computed, self.verdict, self.origin]
 
     def markdown(self) -> str:
         source = f" *Source: {self.source}.*" if self.source else ""
         lines = [f"**{self.verdict.capitalize()}** · `{self.id}` · {self.text}{source}", ""]
-        for check in self.checks:
+        for role, check in self.comparisons:
             mark = ("✓ " if check.passed else "✗ ") if self.scored else ""
-            lines.append(f"- {mark}{check.describe(with_noise=not self.scored)}")
+            lines.append(f"- {mark}{role}{check.describe(with_noise=not self.scored)}")
         return "\n".join(lines)
 
 
@@ -66,26 +82,42 @@ def near(
     noisy: bool = False,
     digits: int = SIGNIFICANT_DIGITS,
 ) -> Check:
-    """Is `value` within `tolerance` of `target`? Mark chaos and round-off as `noisy`."""
+    """Is `value` within `tolerance` of `target`? Mark chaos and round-off as `noisy`.
+
+    >>> near("gain", 0.506, 0.5, 0.01).passed
+    True
+    """
     rule = f"within {tolerance:g} of {_digits(target, digits, False)}"
     passed = bool(abs(value - target) <= tolerance)
     return Check(label, _digits(value, digits, noisy), rule, passed, noisy)
 
 
 def below(label: str, value: float, limit: float, *, noisy: bool = False) -> Check:
-    """Is `value` less than `limit`?"""
+    """Is `value` less than `limit`?
+
+    >>> below("drift (J)", 0.02, 0.01).passed
+    False
+    """
     shown = _digits(value, SIGNIFICANT_DIGITS, noisy)
     return Check(label, shown, f"below {limit:.4g}", bool(value < limit), noisy)
 
 
 def above(label: str, value: float, limit: float, *, noisy: bool = False) -> Check:
-    """Is `value` more than `limit`?"""
+    """Is `value` more than `limit`?
+
+    >>> above("height (m)", 2.02, 2).passed
+    True
+    """
     shown = _digits(value, SIGNIFICANT_DIGITS, noisy)
     return Check(label, shown, f"above {limit:.4g}", bool(value > limit), noisy)
 
 
 def holds(label: str, condition: object) -> Check:
-    """Is a discrete statement, which needs no tolerance, true?"""
+    """Is a discrete statement, which needs no tolerance, true?
+
+    >>> holds("the strategy is pure", 1 in [0, 1, 0]).passed
+    True
+    """
     return Check(label, "", "", bool(condition))
 
 

@@ -6,7 +6,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +15,16 @@ import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from .._files import CLAIM_COLUMNS, OUTPUT_VARIABLE, WIDGET_VIEW, csv_bytes, write_whole
-from . import plotted
+from .._files import (
+    CLAIM_COLUMNS,
+    ORIGINS,
+    OUTPUT_VARIABLE,
+    WIDGET_VIEW,
+    csv_bytes,
+    usual_origin,
+    write_whole,
+)
+from . import parameters, plotted
 from .claims import Check, Claim
 
 if TYPE_CHECKING:
@@ -33,15 +41,29 @@ NO_STAMPS = {  # no date or version in the files, so that the same figure gives 
 class Page:
     """Shows a notebook's figures and claims, and writes them to `output/` in the working folder.
 
-    `holds_for` gives the parameter values that the claims are about. If `variables` (pass the
-    notebook's `globals()`) has any other value for one of them, claims are shown but not scored.
+    Pass the notebook's `globals()` as `variables`. A parameter outside the range in its comment is
+    refused. If one has been changed, claims are shown but not scored. The project's notebooks are
+    known by `name`. In your own, only papermill's changes count, unless `holds_for` gives the
+    values that your claims are about.
+
+    >>> Page("mine", {"mass": 70.0}, holds_for={"mass": 70})
+    Page('mine', 0 claims)
     """
 
     def __init__(
-        self, name: str, variables: Mapping[str, Any], *, holds_for: Mapping[str, Any]
+        self,
+        name: str,
+        variables: Mapping[str, Any],
+        *,
+        holds_for: Mapping[str, Any] | None = None,
     ) -> None:
-        self.name = _file_stem(name)
-        self._variables, self._holds_for = variables, dict(holds_for)
+        self.name, self._variables = _file_stem(name), variables
+        cells = variables.get("In", [])  # IPython's list of the cells that have run
+        parameters.require_ranges(variables, cells)
+        if holds_for is None:
+            values = parameters.scored_values(name, cells)
+            holds_for = {key: value for key, value in values.items() if key in variables}
+        self._holds_for = dict(holds_for)
         self._claims: dict[str, Claim] = {}
         self._folder = Path(os.environ.get(OUTPUT_VARIABLE) or "output")
         self._ever_changed: set[str] = set()
@@ -103,15 +125,32 @@ class Page:
             )
 
     def claim(
-        self, id: str, text: str, *checks: Check, source: str = "", new: bool = False
+        self,
+        id: str,
+        text: str,
+        *checks: Check,
+        source: str = "",
+        new: bool = False,
+        illustrated: bool = False,
+        controls: Sequence[Check] = (),
+        origin: str | None = None,
     ) -> None:
         """State a claim. It is reproduced if every check passes, partly if some do, else differs.
 
         `source` is what the publication gives. A finding of our own is `new` if its checks pass.
+        Where a model can only show what was measured, or a check holds by construction, the claim
+        is at best `illustrated`. `controls` test the test: they never lift a verdict, but one that
+        fails leaves it at partly. `origin` is "paper", "toy source" or "ours", and by default
+        follows from `new` and from whether the page's name begins with toy.
         """
-        if not checks or not all(isinstance(check, Check) for check in checks):
+        if not checks or not all(isinstance(check, Check) for check in (*checks, *controls)):
             raise TypeError(f"claim {id} needs checks made by near, below, above or holds")
-        claim = self._claims[id] = Claim(id, text, source, checks, new, not self._changed())
+        origin = origin or usual_origin(self.name, new)
+        if origin not in ORIGINS or (new and origin != "ours"):
+            raise ValueError(f"origin must be one of {ORIGINS}, and ours if new, got {origin!r}")
+        claim = self._claims[id] = Claim(
+            id, text, source, checks, tuple(controls), origin, illustrated, not self._changed()
+        )
         display({"text/markdown": claim.markdown()}, raw=True)
 
     def finish(self) -> None:
@@ -121,7 +160,9 @@ class Page:
         write_whole(self._folder / f"{self.name}.claims.csv", csv_bytes(rows))
         tally = Counter(claim.verdict for claim in claims)
         print("Claims:", ", ".join(f"{n} {verdict}" for verdict, n in tally.items()) or "none")
-        noisy = [f"{c.id}: {k.label} = {k.value}" for c in claims for k in c.checks if k.noisy]
+        noisy = [
+            f"{c.id}: {k.label} = {k.value}" for c in claims for _, k in c.comparisons if k.noisy
+        ]
         if noisy:
             print("Values from this run whose digits depend on the processor:", *noisy, sep="\n  ")
 
