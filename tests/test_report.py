@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from trampoline_lib import report
-from trampoline_lib.report import plotted
+from trampoline_lib.report import plotted, tables
 
 PASS, FAIL = report.near("x", 1.05, 1, 0.1), report.below("x", 2, 1)
 
@@ -71,7 +71,8 @@ def test_the_csv_holds_what_was_plotted_and_the_bytes_repeat(folder):
 
 def test_the_summary_sees_a_wrong_curve_but_not_round_off():
     def summary(y):
-        return plotted.summary(plotted.read_series(draw(np.array(y))), "")
+        series = plotted.read_series(draw(np.array(y)))
+        return tables.summary(series, tables.rules(series))
 
     right = summary([0, 1.2345, 2])
     assert summary([-1e-16, 1.2345 + 4e-16, 2]) == summary([1e-16, 1.2345 - 4e-16, 2]) == right

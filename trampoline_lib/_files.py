@@ -3,12 +3,14 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 OUTPUT_VARIABLE = "TRAMPOLINE_OUTPUT"  # names the folder that a notebook writes to
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CLAIM_COLUMNS = ("id", "notebook", "claim", "source_value", "computed", "verdict", "origin")
+NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)")
 ORIGINS = ("paper", "toy source", "ours")
 
 
@@ -29,7 +31,13 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
-    """Rows as UTF-8 CSV, with the same line ends on every system."""
+    """Rows as UTF-8 CSV, with the same line ends on every system, and with no formula."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return text.getvalue().encode()
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+    runs = cell.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(cell)
+    return f"'{cell}" if runs else cell

@@ -9,49 +9,60 @@ from numpy.typing import ArrayLike
 
 from .. import _validate as valid
 from ..model import Trampoline
+from .style import BALL_COLORS, GREEN, GREY, INK, ORANGE, PURPLE, SIZES, StyledFigure
 
-# Paul Tol's palettes, which colour-blind readers can tell apart. Red and blue follow the paper.
-BALL_COLORS = ("#CC3311", "#0077BB")
-GREEN, ORANGE, PURPLE, GREY = "#009988", "#EE7733", "#AA3377", "#777777"
-INK = "#222222"
-
-STYLE: dict[str, Any] = {
-    "font.size": 9.5,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "axes.prop_cycle": plt.cycler(color=[INK, GREEN, ORANGE, PURPLE, GREY]),
-    "lines.linewidth": 1.4,
-    "lines.markersize": 4.5,
-    "legend.frameon": False,
-    "legend.fontsize": 8.5,
-    "legend.handlelength": 1.6,
-    "pdf.fonttype": 42,
-}
+__all__ = ["BALL_COLORS", "GREEN", "GREY", "ORANGE", "PURPLE", "draw_bed", "figure"]
 
 
 def figure(
-    layout: str = "a", *, width: float = 9.0, height: float = 3.2, **options: Any
+    layout: str = "a",
+    *,
+    width: float | None = None,
+    height: float | None = None,
+    size: str = "notebook",
+    **options: Any,
 ) -> tuple[Figure, dict[str, Axes]]:
     """A figure with lettered panels, in the project's style. "ab;cc" puts c under a and b.
 
+    `size` is "notebook" (9 by 3.2 inches), "slide" (12 by 6, with 18 pt type) or "column" (3.4 by
+    2.6, with 8 pt type, for a journal). `width` and `height`, in inches, override its dimensions.
     A panel named by a capital or a digit shows no letter. `options` go to `subplot_mosaic`.
+    matplotlib's own settings are left as they were.
+
+    >>> fig, ax = figure("ab", size="slide")
+    >>> list(ax), fig.get_size_inches().tolist()
+    (['a', 'b'], [12.0, 6.0])
+    >>> plt.close(fig)
     """
-    plt.style.use(["default", STYLE])
+    if not isinstance(size, str) or size not in SIZES:
+        raise ValueError(f"size must be one of {tuple(SIZES)}, got {valid.shown(size)}")
+    usual_width, usual_height, scale = SIZES[size]
     fig, panels = plt.subplot_mosaic(
-        layout, figsize=(width, height), layout="constrained", **options
+        layout,
+        figsize=(
+            usual_width if width is None else valid.number("width", width, above=0),
+            usual_height if height is None else valid.number("height", height, above=0),
+        ),
+        layout="constrained",
+        **{"FigureClass": StyledFigure, "made_for": size, **options},
     )
     for letter, ax in panels.items():
         if len(panels) > 1 and letter.islower():
-            ax.set_title(letter, loc="left", fontweight="bold", fontsize=12, x=-0.04)
+            ax.set_title(letter, loc="left", fontweight="bold", fontsize=12 * scale, x=-0.04)
     return fig, panels
 
 
 def draw_bed(
     ax: Axes, bed: Trampoline, y: ArrayLike, *, legs: ArrayLike | None = None, size: float = 10
 ) -> None:
-    """Draw the string, and the balls at heights `y` or standing on `legs` with their feet there."""
+    """Draw the string, and the balls at heights `y` or standing on `legs` with their feet there.
+
+    `y` and `legs` are in metres, one for each ball. `size` is a ball's diameter in points.
+
+    >>> fig, ax = figure()
+    >>> draw_bed(ax["a"], Trampoline(), [-0.2, 0.5])
+    >>> plt.close(fig)
+    """
     n = len(bed.masses)
     y = valid.vector("y", y, n)
     bodies = y if legs is None else y + valid.vector("legs", legs, n, at_least=0)

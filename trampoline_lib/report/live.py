@@ -53,6 +53,7 @@ class Live:
 
     def _draw(self) -> None:
         # savefig would draw twice and compress hard, which a hand on a slider can feel.
+        self._fig.set_layout_engine("none")  # and the panels stay where the first picture has them
         self._fig.set_dpi(SCREEN_DPI)
         canvas, png = FigureCanvasAgg(self._fig), io.BytesIO()
         canvas.draw()

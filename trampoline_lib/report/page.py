@@ -2,19 +2,20 @@
 
 import base64
 import html
-import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from .. import _validate as valid
 from .._files import (
     CLAIM_COLUMNS,
     ORIGINS,
@@ -24,18 +25,11 @@ from .._files import (
     usual_origin,
     write_whole,
 )
-from . import parameters, plotted
+from . import parameters, pictures, plotted, tables
 from .claims import Check, Claim
 
 if TYPE_CHECKING:
     from .live import Live
-
-FILE_DPI = 160
-NOTEBOOK_DPI = 100  # keeps a committed notebook small enough for a code host to show
-NO_STAMPS = {  # no date or version in the files, so that the same figure gives the same bytes
-    "png": {"Software": None},
-    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
-}
 
 
 class Page:
@@ -74,13 +68,31 @@ class Page:
     def __repr__(self) -> str:
         return f"Page({self.name!r}, {len(self._claims)} claims)"
 
-    def show(self, fig: Figure, suffix: str = "", *, noisy: str = "") -> None:
-        """Show a figure and the numbers behind it, and save it as PNG, PDF and CSV.
+    def show(
+        self,
+        fig: Figure,
+        suffix: str = "",
+        *,
+        chaotic: Iterable[str] | Mapping[str, float] = (),
+        round_off: Mapping[str, float] | None = None,
+        every_point: bool = False,
+        noisy: str = "",
+    ) -> None:
+        """Show a figure and the numbers behind it, save it as PNG, PDF and CSV, and close it.
 
-        Whatever has a `label` or a `gid` counts as data. `noisy` lists the panels that plot chaos
-        or round-off, whose digits are not printed.
+        Whatever has a `label` or a `gid` counts as data. The CSV file keeps 2,500 points of a
+        series, and 100 by 100 of a map, unless you ask for `every_point`. Outside Jupyter, only
+        the files' names are printed.
+
+        `chaotic` lists the series of which only the distribution is the same on every processor.
+        As a mapping, it also gives the share of its range by which each may wander (else 0.04).
+        `round_off` maps a series to the most that round-off can move it, in its own units. Name a
+        panel ("c"), a series ("ball 1") or both ("c | ball 1"). Their digits are not printed.
+        `noisy="cd"` is short for `chaotic=["c", "d"]`.
         """
-        self._present(fig, suffix, noisy, {})
+        series = plotted.read_series(fig)
+        rules = tables.rules(series, noisy, chaotic, round_off)
+        self._present(fig, suffix, series, rules, valid.flag("every_point", every_point), {})
 
     def live(
         self, fig: Figure, suffix: str, update: Callable[..., str], /, **controls: Any
@@ -94,26 +106,42 @@ class Page:
 
         live = Live(fig, update, controls)
         view = {"version_major": 2, "version_minor": 0, "model_id": live.widget.model_id}
-        self._present(fig, suffix, "", {WIDGET_VIEW: view})
+        series = plotted.read_series(fig)
+        self._present(fig, suffix, series, tables.rules(series), False, {WIDGET_VIEW: view})
         live._draw()
         return live
 
-    def _present(self, fig: Figure, suffix: str, noisy: str, richer: dict[str, Any]) -> None:
+    def _present(
+        self,
+        fig: Figure,
+        suffix: str,
+        series: list[plotted.Series],
+        rules: tables.Rules,
+        every_point: bool,
+        richer: dict[str, Any],
+    ) -> None:
         stem = _file_stem(f"{self.name}_{suffix}" if suffix else self.name)
-        series = plotted.read_series(fig)
-        files = {"png": _render(fig, "png", FILE_DPI)}
-        fig.set_layout_engine("none")  # the same layout in every copy
-        files["pdf"] = _render(fig, "pdf", FILE_DPI)
+        files = pictures.files(fig)
         if series:
-            files["csv"] = csv_bytes(plotted.csv_rows(series))
-        for extension, content in files.items():
-            write_whole(self._folder / f"{stem}.{extension}", content)
-
-        picture = base64.b64encode(_render(fig, "png", NOTEBOOK_DPI)).decode()
+            files["csv"] = csv_bytes(tables.csv_rows(series, every_point))
+        paths = [self._folder / f"{stem}.{extension}" for extension in files]
+        for path, content in zip(paths, files.values()):
+            write_whole(path, content)
         plt.close(fig)
-        display({"image/png": picture, "text/plain": stem} | richer, raw=True)
+        if not _in_jupyter():
+            print("Saved", ", ".join(map(str, paths)))
+            return
+
+        picture = base64.b64encode(pictures.for_notebook(files["png"], fig.get_figwidth()))
+        display(
+            {"image/png": picture.decode(), "text/plain": stem} | richer,
+            metadata={
+                "trampoline": {"figure": stem, "series": {k: v for k, v in rules.items() if v}}
+            },
+            raw=True,
+        )
         if series:
-            numbers = plotted.summary(series, noisy)
+            numbers = tables.summary(series, rules)
             folded = "<details><summary>The numbers behind {}</summary><pre>{}</pre></details>"
             display(
                 {
@@ -151,7 +179,10 @@ class Page:
         claim = self._claims[id] = Claim(
             id, text, source, checks, tuple(controls), origin, illustrated, not self._changed()
         )
-        display({"text/markdown": claim.markdown()}, raw=True)
+        if _in_jupyter():
+            display({"text/markdown": claim.markdown()}, raw=True)
+        else:
+            print(claim.markdown())
 
     def finish(self) -> None:
         """Save the claims, and print the noisy values. Tag the cell `nbval-ignore-output`."""
@@ -182,7 +213,5 @@ def _file_stem(name: str) -> str:
     return name
 
 
-def _render(fig: Figure, extension: str, dpi: int) -> bytes:
-    buffer = io.BytesIO()
-    fig.savefig(buffer, format=extension, dpi=dpi, metadata=NO_STAMPS[extension])
-    return buffer.getvalue()
+def _in_jupyter() -> bool:
+    return hasattr(get_ipython(), "kernel")

@@ -1,123 +1,188 @@
 """The numbers behind a figure, read back from the figure itself so that they cannot disagree."""
 
-import itertools
-import math
-from collections.abc import Iterator
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.colors import LogNorm
+from matplotlib.container import BarContainer, ErrorbarContainer, StemContainer
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
-from matplotlib.patches import StepPatch
+from matplotlib.patches import Polygon, Rectangle, StepPatch
+from matplotlib.quiver import Barbs, Quiver
 
 from .._validate import Floats
+from . import labels
 
-MAX_POINTS = 2500  # a curve or cloud with more is thinned in the CSV file
-MAX_CELLS = 100  # likewise each side of a coloured map
+# Values, each under the axis that shows them ("x", "y" or "colour") and perhaps ", a remark".
+Columns = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Series:
-    """One curve, cloud, histogram or map. `columns` maps what each axis shows to its values."""
+    """One curve, cloud, histogram or map. `columns` pairs what each axis shows with its values."""
 
     panel: str
     name: str
     columns: list[tuple[str, Floats]]
+    logarithmic: list[bool]
+    main: int  # the column that holds its heights or colours
+
+    @property
+    def title(self) -> str:
+        return f"{self.panel} | {self.name}"
 
 
 def read_series(fig: Figure) -> list[Series]:
-    """Everything in the figure that has a `label` or a `gid`. The rest is decoration."""
-    return [series for ax in fig.axes for series in _read_axes(ax, str(ax.get_label()))]
+    """Everything with a `label`, a `gid` or a labelled colour bar. The rest is decoration."""
+    found, seen = [], Counter[tuple[str, str]]()
+    for panel, host in labels.panels(fig):
+        for ax, name, artist in _named(host):
+            columns = _columns(artist, ax)
+            if columns is None:
+                warnings.warn(
+                    f"{name!r} in panel {panel} is left out of the CSV file: the numbers of this "
+                    f"{type(artist).__name__} cannot be read back",
+                    stacklevel=4,
+                )
+            elif columns:
+                seen[panel, name] += 1
+                unique = name if seen[panel, name] == 1 else f"{name} ({seen[panel, name]})"
+                found.append(_series(panel, unique, ax, artist, columns))
+    return found
 
 
-def csv_rows(all_series: list[Series]) -> Iterator[list[str]]:
-    """A column for each coordinate of each series, headed "panel | series | quantity"."""
-    header, columns = [], []
-    for series in all_series:
-        for quantity, values in series.columns:
-            header.append(f"panel {series.panel} | {series.name} | {quantity}".replace("\n", " "))
-            if values.ndim == 2:
-                rows, cells = (math.ceil(side / MAX_CELLS) for side in values.shape)
-                kept = values[::rows, ::cells].ravel()
-            elif len(values) > MAX_POINTS:
-                # Gaps stay, so that a jump is still a jump.
-                spread = np.linspace(0, len(values) - 1, MAX_POINTS).round().astype(int)
-                gaps = np.flatnonzero(np.isnan(series.columns[-1][1]))[:MAX_POINTS]
-                kept = values[np.union1d(spread, gaps)]
-            else:
-                kept = values
-            columns.append([f"{value:.9g}" for value in kept])
-    yield header
-    yield from map(list, itertools.zip_longest(*columns, fillvalue=""))
+def _series(panel: str, name: str, ax: Axes, artist: Any, columns: Columns) -> Series:
+    axes = {
+        "x": (labels.quantity(ax, "x"), ax.get_xscale() == "log"),
+        "y": (labels.quantity(ax, "y"), ax.get_yscale() == "log"),
+        "colour": (
+            labels.colour_quantity(artist) or "value",
+            isinstance(getattr(artist, "norm", None), LogNorm),
+        ),
+    }
+    named, logarithmic = [], []
+    for key, values in columns.items():
+        axis, comma, remark = key.partition(",")
+        numbers: Floats = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        named.append((axes[axis][0] + comma + remark, numbers))
+        logarithmic.append(axes[axis][1])
+    return Series(panel, name, named, logarithmic, 2 if "colour" in columns else 1)
 
 
-def summary(all_series: list[Series], noisy_panels: str) -> str:
-    """A few numbers for each series, coarse enough to be the same on every processor."""
-    width = max(len(series.name) for series in all_series)
-    titles = ("first", "at 1/3", "last", "least", "mean", "greatest", "mean x")
-    lines = [" " * (width + 2) + "".join(f"{title:>11}" for title in titles)]
-    for series in all_series:
-        line = f"{series.panel} {series.name:<{width}}"
-        x, values = (series.columns[i][1].ravel() for i in (0, -1))
-        shown = np.isfinite(x) & np.isfinite(values)
-        x, values = x[shown], values[shown]
-        if series.panel in noisy_panels:
-            line += "   its digits depend on the processor; the claims test it"
-        elif len(values):
-            picks = values[[0, len(values) // 3, -1]]
-            line += _coarse([*picks, values.min(), values.mean(), values.max()], values)
-            line += _coarse([x.mean()], x)
-        lines.append(line)
-    return "\n".join(lines)
-
-
-def _coarse(numbers: list[float], like: Floats) -> str:
-    """About four digits of the series' largest value."""
-    size = max(float(np.abs(like).max()), 1e-6)
-    decimals = 3 - math.floor(math.log10(size * 1.001))
-    # The first rounding removes round-off, so that an exact tie always falls the same way.
-    rounded = (round(round(float(number), decimals + 4), decimals) + 0.0 for number in numbers)
-    return "".join(f"{number:>11.{max(decimals, 0)}f}" for number in rounded)
-
-
-def _read_axes(ax: Axes, panel: str) -> Iterator[Series]:
+def _named(ax: Axes) -> Iterator[tuple[Axes, str, Any]]:
+    """What is drawn on the axes and their insets. A set of bars, say, counts as one thing."""
+    groups = {part: group for group in ax.containers for part in group.get_children()}
+    drawn = {*ax.lines, *ax.collections, *ax.patches, *ax.images}
+    done = set()
     for artist in ax.get_children():
         if isinstance(artist, Axes):
-            yield from _read_axes(artist, panel)
-            continue
-        label = str(artist.get_label() or "")
-        name = artist.get_gid() or ("" if label.startswith("_") else label)
-        values = _values(artist, ax) if name else []
-        if values:
-            quantities = (_quantity(ax, "x"), _quantity(ax, "y"), "colour")
-            columns: list[Floats] = [
-                np.ma.filled(np.ma.asarray(v, dtype=float), np.nan) for v in values
-            ]
-            yield Series(panel, name, list(zip(quantities, columns)))
+            yield from _named(artist)
+        elif artist in drawn and artist not in done:
+            whole = groups.get(artist, artist)
+            parts = whole.get_children() if artist in groups else []
+            done.update(parts)
+            name = _name(whole) or _name(artist) or labels.colour_quantity(artist)
+            if name:
+                yield ax, name, whole
 
 
-def _quantity(ax: Axes, axis: str) -> str:
-    """An axis's label, which may stand on another panel that shares the axis."""
-    sharing = getattr(ax, f"get_shared_{axis}_axes")().get_siblings(ax)
-    labels = (getattr(other, f"get_{axis}label")() for other in [ax, *sharing])
-    return next(filter(None, labels), axis)
+def _name(artist: Any) -> str:
+    label = str(artist.get_label() or "")
+    gid = artist.get_gid() if isinstance(artist, Artist) else None
+    return labels.plain(str(gid or ("" if label.startswith("_") else label)))
 
 
-def _values(artist: Artist, ax: Axes) -> list[Any]:
-    if isinstance(artist, Line2D) and artist.get_transform() == ax.transData:
-        return list(np.asarray(artist.get_xydata()).T)
+def _columns(artist: Any, ax: Axes) -> Columns | None:
+    """The artist's numbers: none for a guide such as `axhline`, and None if they are unknown."""
+    if ax.name == "3d" or isinstance(artist, Quiver | Barbs):
+        return None
+    if isinstance(artist, Line2D):
+        return _points(artist.get_xydata()) if artist.get_transform() == ax.transData else {}
+    if isinstance(artist, Rectangle | Polygon) and artist.get_data_transform() != ax.transData:
+        return {}
+    if isinstance(artist, StemContainer):
+        return _points(artist.markerline.get_xydata())
+    if isinstance(artist, ErrorbarContainer):
+        return _error_bars(artist)
+    if isinstance(artist, BarContainer):
+        return _bars(artist)
     if isinstance(artist, StepPatch):
         heights, edges, _ = artist.get_data()
-        return [(edges[1:] + edges[:-1]) / 2, heights]
-    if isinstance(artist, PathCollection):
+        along, up = "xy" if artist.orientation == "vertical" else "yx"
+        return {along: (edges[1:] + edges[:-1]) / 2, up: heights}
+    if isinstance(artist, AxesImage) or hasattr(artist, "get_coordinates"):
+        return _map(artist)
+    if isinstance(artist, ContourSet):
+        levels = vars(artist)["layers"]  # each line's level, or the middle of each filled band
+        paths = [np.insert(p.vertices, 2, z, axis=1) for p, z in zip(artist.get_paths(), levels)]
+        return _points(_joined(paths, 3))
+    hexagons = isinstance(artist, PolyCollection) and len(np.asarray(artist.get_offsets())) > 1
+    if isinstance(artist, PathCollection) or hexagons:
         colour = artist.get_array()
-        return [*np.ma.asarray(artist.get_offsets()).T, *([] if colour is None else [colour])]
-    if isinstance(artist, QuadMesh):
-        corners = np.asarray(artist.get_coordinates())
-        centres = (corners[1:, 1:] + corners[:-1, :-1]) / 2
-        return [centres[..., 0], centres[..., 1], artist.get_array()]
-    return []
+        return _points(artist.get_offsets()) | ({} if colour is None else {"colour": colour})
+    if isinstance(artist, LineCollection | PolyCollection):
+        return _points(_joined(path.vertices for path in artist.get_paths()))
+    if isinstance(artist, Polygon):
+        return _points(artist.get_xy())
+    return None
+
+
+def _points(rows: Any) -> Columns:
+    return dict(zip(("x", "y", "colour"), np.ma.asarray(rows).T))
+
+
+def _joined(pieces: Iterable[Any], width: int = 2) -> Floats:
+    """Lines or outlines one after another, with a gap between them."""
+    gap = np.full((1, width), np.nan)
+    return np.vstack([gap, *(part for piece in pieces for part in (piece, gap))])[1:-1]
+
+
+def _bars(bars: BarContainer) -> Columns:
+    boxes = np.reshape(
+        [(*bar.get_xy(), bar.get_width(), bar.get_height()) for bar in bars], (-1, 4)
+    )
+    x, y, width, height = boxes.T
+    if bars.orientation == "horizontal":
+        return {"y": y + height / 2, "x": width} | ({"x, base": x} if x.any() else {})
+    return {"x": x + width / 2, "y": height} | ({"y, base": y} if y.any() else {})
+
+
+def _error_bars(bars: ErrorbarContainer) -> Columns | None:
+    line, _, ranges = bars.lines
+    if line is None:  # fmt="none"
+        return _points(_joined(path.vertices for each in ranges for path in each.get_paths()))
+    columns = _points(line.get_xydata())
+    for axis, each in zip("x" * bars.has_xerr + "y" * bars.has_yerr, ranges):
+        ends = np.reshape([path.vertices for path in each.get_paths()], (-1, 2, 2))
+        if len(ends) != len(columns["x"]):  # errorevery
+            return None
+        columns[f"{axis}, low"], columns[f"{axis}, high"] = ends[..., "xy".index(axis)].T
+    return columns
+
+
+def _map(artist: Any) -> Columns | None:
+    values = artist.get_array()
+    if values is None or values.ndim == 3:  # colours given directly, as in a photograph
+        return None
+    if isinstance(artist, AxesImage):
+        if type(artist) is not AxesImage:  # its cells are uneven
+            return None
+        left, right, bottom, top = artist.get_extent()
+        first, last = (top, bottom) if artist.origin == "upper" else (bottom, top)
+        rows, cells = values.shape
+        edges = np.linspace(left, right, cells + 1), np.linspace(first, last, rows + 1)
+        places = np.stack(np.meshgrid(*edges), axis=-1)
+    else:
+        places = np.asarray(artist.get_coordinates())
+    if places[..., 0].size != values.size:  # corners, not centres
+        places = (places[1:, 1:] + places[:-1, :-1]) / 2
+    return {"x": places[..., 0], "y": places[..., 1], "colour": values.reshape(places.shape[:2])}

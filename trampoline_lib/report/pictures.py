@@ -1,0 +1,58 @@
+"""A figure as PNG and PDF files, and as a small picture for a notebook."""
+
+import io
+import math
+from contextlib import nullcontext
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .style import StyledFigure, styled
+
+FILE_DPI = 160
+LEAST_PIXELS = 1020  # across a file: 300 to the inch in a journal's column
+NOTEBOOK_DPI = 100  # keeps a committed notebook small enough for a code host to show
+NO_STAMPS = {  # no date or version in the files, so that the same figure gives the same bytes
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+SAVING: Any = {
+    "pdf.fonttype": 42,
+    "savefig.bbox": None,
+    "savefig.facecolor": "auto",
+    "savefig.transparent": False,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+}
+
+
+def files(fig: Figure) -> dict[str, bytes]:
+    """The figure in each format, by extension. It is laid out once, and drawn once for each."""
+    dpi = max(FILE_DPI, math.ceil(LEAST_PIXELS / fig.get_figwidth()))
+    engine, found = fig.get_layout_engine(), {}
+    if engine is not None:
+        with styled(fig.made_for) if isinstance(fig, StyledFigure) else nullcontext():
+            engine.execute(fig)
+    with mpl.rc_context(SAVING):
+        fig.set_layout_engine(None)  # with any engine, even "none", savefig draws twice
+        try:
+            for extension, stamps in NO_STAMPS.items():
+                buffer = io.BytesIO()
+                fig.savefig(buffer, format=extension, dpi=dpi, metadata=stamps)
+                found[extension] = buffer.getvalue()
+        finally:
+            fig.set_layout_engine(engine)
+    return found
+
+
+def for_notebook(png: bytes, inches: float) -> bytes:
+    """A PNG file of that width, with fewer pixels and at most 256 colours."""
+    picture, buffer = Image.open(io.BytesIO(png)).convert("RGBA"), io.BytesIO()
+    picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    width = round(NOTEBOOK_DPI * inches)
+    size = width, max(1, round(picture.height * width / picture.width))
+    small = picture.convert("RGB").resize(size, Image.Resampling.HAMMING)
+    small.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=0).save(buffer, "png")
+    return buffer.getvalue()
