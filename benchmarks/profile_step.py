@@ -7,6 +7,7 @@ from timing import timed
 
 import trampoline_lib as tl
 from trampoline_lib._kernels import chain, guards, layout
+from trampoline_lib._solver import solver_for
 
 STAGES = ("supports", "guards", "step length", "series", "event search", "moving the balls")
 
@@ -41,7 +42,7 @@ if __name__ == "__main__":
     run = tl.simulate(bed, y0, t_end=10)
     on = run.contact.any(axis=1)
     arguments = (
-        bed._compiled,
+        solver_for(bed).bed,
         layout.new_state(25),
         layout.Rows(run.t[on], run.y[on], run.v[on], run.contact[on]),
     )

@@ -1,16 +1,22 @@
-"""The rows of a run, which the kernel writes straight into their final place."""
+"""The rows of a run, which the kernel writes in blocks."""
+
+import numpy as np
 
 from . import _validate as valid
 from ._kernels.layout import Rows, State, new_rows
 
+MAX_BLOCK_BYTES = 2**25
+
 
 class Log:
-    """Rows that grow as needed. Views of them are valid only until they next do."""
+    """Rows that grow as needed."""
 
     def __init__(self, n_balls: int, capacity: int, what: str = "this run") -> None:
-        self.row_bytes = 8 + 17 * n_balls
+        self.n_balls, self.row_bytes = n_balls, 8 + 17 * n_balls
         self.require_room(capacity, what)
-        self.rows, self.used = new_rows(capacity, n_balls), 0
+        self.full: list[Rows] = []
+        self.n_full = 0  # the rows in those blocks
+        self.block, self.used = new_rows(capacity, n_balls), 0
 
     def require_room(self, n_rows: float, what: str) -> None:
         advice = "pass record=False, or run in shorter pieces"
@@ -18,10 +24,14 @@ class Log:
 
     def spare_rows(self) -> Rows:
         """The unused rows, of which there is at least one."""
-        if self.used == len(self.rows.t):
-            self.require_room(self.used + 1, "this run")
-            self._resize(min(2 * self.used + 1024, valid.MAX_BYTES // self.row_bytes))
-        return Rows._make(column[self.used :] for column in self.rows)
+        if self.used == len(self.block.t):
+            self.full.append(self.block)
+            self.n_full += self.used
+            self.require_room(self.n_full + 1, "this run")
+            size = min(2 * self.n_full + 1024, MAX_BLOCK_BYTES // self.row_bytes)
+            self.block, self.used = new_rows(size, self.n_balls), 0
+        t, y, v, contact = self.block
+        return Rows(t[self.used :], y[self.used :], v[self.used :], contact[self.used :])
 
     def add(self, state: State) -> None:
         t, y, v, contact = self.spare_rows()
@@ -30,9 +40,14 @@ class Log:
         self.used += 1
 
     def finish(self) -> Rows:
-        self._resize(self.used)
-        return self.rows
-
-    def _resize(self, n_rows: int) -> None:
-        for column in self.rows:  # in place, so that a long run is never held twice
-            column.resize((n_rows, *column.shape[1:]), refcheck=False)
+        if not self.full and self.used == len(self.block.t):
+            return self.block
+        rows, end = new_rows(self.n_full + self.used, self.n_balls), self.n_full
+        for column, part in zip(rows, self.block):
+            column[end:] = part[: self.used]
+        while self.full:  # each block is freed once copied, so that a long run is never held twice
+            block = self.full.pop()
+            end -= len(block.t)
+            for column, part in zip(rows, block):
+                np.copyto(column[end : end + len(part)], part)
+        return rows

@@ -4,11 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validate as valid
-from ._ensemble import energy_at_flight
+from ._solver import solver_for
 from ._validate import Floats
 from .equilibrium import Game, PureStrategy, solve_game
 from .model import Trampoline, require_pair
-from .motion import require_resolvable
 
 __all__ = ["Game", "PureStrategy", "payoff_matrix", "solve_game"]
 
@@ -26,29 +25,37 @@ def payoff_matrix(
 
     The players start at `heights` (m) with upward `velocities` (m/s). A rigid leg (m) lowers the
     point that meets the string. `legs2` defaults to `legs1`; `max_steps` is as in `simulate`.
+
+    >>> tl.payoff_matrix(tl.Trampoline(), [0, 0.2]).round(3) + 0
+    array([[ 0.   ,  0.156],
+           [-0.156,  0.   ]])
     """
     require_pair(bed, "the game")
     heights = valid.vector("heights", heights, 2, above=0)
     velocities = valid.vector("velocities", velocities, 2)
-    require_resolvable(bed, "heights and velocities", heights, velocities)
-    first = _legs("legs1", legs1, heights[0])
-    second = (
-        _legs("legs1", legs1, heights[1]) if legs2 is None else _legs("legs2", legs2, heights[1])
-    )
+    solver, before = solver_for(bed), bed.energy_height(heights, velocities)[0]
+    solver.require_resolvable("heights and velocities", heights, velocities)
+    solver.require_measurable("player 1's heights and velocities", before)
+    first = _legs("legs1", legs1, 1, heights[0])
+    if legs2 is None:
+        second = _legs("legs1, which legs2 defaults to,", legs1, 2, heights[1])
+    else:
+        second = _legs("legs2", legs2, 2, heights[1])
     shape = (len(first), len(second))
     valid.fits_in_memory(f"a {shape[0]} × {shape[1]} game", 128 * shape[0] * shape[1])
 
     legs = np.stack(np.meshgrid(first, second, indexing="ij"), axis=-1).reshape(-1, 2)
     start = heights - legs, np.broadcast_to(velocities, legs.shape)
-    after = energy_at_flight(bed, *start, max_steps, lambda i: f"legs {legs[i]} m")
-    before = heights[0] + velocities[0] ** 2 / (2 * bed.gravity)
+    ends = solver.at_flight(*start, max_steps, lambda i: f"legs {legs[i]} m")
+    after = bed.energy_height(*ends)
     return (after[:, 0].reshape(shape) + first[:, None]) / before - 1
 
 
-def _legs(name: str, legs: ArrayLike, drop: float) -> Floats:
+def _legs(name: str, legs: ArrayLike, player: int, drop: float) -> Floats:
     lengths = valid.vector(name, legs, at_least=0)
     if lengths.max() > drop:
         raise ValueError(
-            f"{name} must be no longer than the drop in heights, {drop:g} m, got {lengths.max():g}"
+            f"{name} must be no longer than the drop of player {player} in heights, {drop:g} m, "
+            f"got {lengths.max():g}"
         )
     return lengths

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, asdict, dataclass
-from functools import cached_property
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validate as valid
-from ._kernels import hull, layout, pair
-from ._validate import Bools, Floats
+from ._solver import solver_for
+from ._validate import Floats
 
 MAX_BALLS = 10_000
 MIN_SPACING = 1e-9  # of the length; closer than this, round-off in the heights swamps the slopes
+MAX_MASS_RATIO = 1e9  # beyond it, round-off in the heaviest's sag blurs the lightest's landings
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Trampoline:
 
     The defaults are the paper's: two people of 70 kg, evenly spaced on a string 3.5 m long,
     whose tension (N) makes the stiffness at its middle, 4T/L, 5000 N/m.
+    `length` is in m, and `gravity` in m/s². Below, N is the number of balls, and heights `y` (m)
+    and velocities `v` (m/s) have the shape (N,) for one moment, or (..., N) for several.
+
+    >>> tl.Trampoline(masses=(80, 25), positions=(1.0, 2.0))
+    Trampoline(masses=(80.0, 25.0), positions=(1.0, 2.0), length=3.5, tension=4375.0, gravity=9.81)
     """
 
     masses: Sequence[float] = (70.0, 70.0)
@@ -37,6 +43,11 @@ class Trampoline:
         masses = valid.vector("masses", self.masses, above=0)
         if len(masses) > MAX_BALLS:
             raise ValueError(f"masses may list at most {MAX_BALLS} balls, got {len(masses)}")
+        if masses.max() > MAX_MASS_RATIO * masses.min():
+            raise ValueError(
+                f"masses may differ by a factor of at most {MAX_MASS_RATIO:g}, "
+                f"got {masses.min():g} and {masses.max():g}"
+            )
         object.__setattr__(self, "masses", tuple(masses.tolist()))
         if self.positions is not None:
             x = valid.vector("positions", self.positions, len(masses))
@@ -48,44 +59,86 @@ class Trampoline:
                 )
             object.__setattr__(self, "positions", tuple(x.tolist()))
 
-    def __getstate__(self) -> dict[str, object]:
-        return asdict(self)  # without what was cached for the kernels
+    @classmethod
+    def spaced(cls, masses: Sequence[float], spacing: float, **keywords: float) -> Self:
+        """Two balls `spacing` (m) apart, equally far from the ends. `keywords` are the class's.
+
+        >>> tl.Trampoline.spaced((80, 25), 1.0, length=4).positions
+        (1.5, 2.5)
+        """
+        valid.vector("masses", masses, 2)
+        length = valid.number("length", keywords.get("length", cls.length), above=0)
+        least = 2.5 * MIN_SPACING * length
+        spacing = valid.number("spacing", spacing, at_least=least, at_most=length - least)
+        return cls(masses, ((length - spacing) / 2, (length + spacing) / 2), **keywords)
 
     @property
     def x(self) -> Floats:
-        """Where the balls are along the string (m)."""
+        """Where the balls are along the string (m), of shape (N,).
+
+        >>> tl.Trampoline(length=3).x
+        array([1., 2.])
+        """
         if self.positions is not None:
             return np.array(self.positions)
         n = len(self.masses)
         return self.length * np.arange(1, n + 1) / (n + 1)
 
     def string(self, y: ArrayLike) -> tuple[Floats, Floats]:
-        """The string's shape, ready to plot: x and height at its ends and under every ball."""
-        return self._compiled.x.copy(), self._drape(self._per_ball("y", y))[0]
+        """The string's shape (m), ready to plot: x and height at its ends and under every ball.
+
+        >>> tl.Trampoline(length=3).string([-0.2, 1.0])
+        (array([0., 1., 2., 3.]), array([ 0. , -0.2, -0.1,  0. ]))
+        """
+        solver = solver_for(self)
+        return solver.x.copy(), solver.drape(self._per_ball("y", y))[0]
 
     def forces(self, y: ArrayLike) -> Floats:
-        """The string's upward push (N) on each ball, for one set of heights or rows of them."""
-        heights, corners = self._drape(self._per_ball("y", y))
-        kinks = np.diff(np.diff(heights) / np.diff(self._compiled.x))
+        """The string's upward push (N) on each ball, in the shape of `y`.
+
+        >>> tl.Trampoline().forces([-0.2, 1.0]).round()
+        array([1125.,    0.])
+        """
+        solver = solver_for(self)
+        heights, corners = solver.drape(self._per_ball("y", y))
+        kinks = np.diff(np.diff(heights) / np.diff(solver.x))
         return np.where(corners[..., 1:-1], self.tension * np.maximum(kinks, 0), 0.0)
 
     def energy(self, y: ArrayLike, v: ArrayLike) -> Floats:
-        """Kinetic, gravitational and elastic energy together (J), for one state or rows of them."""
-        y, v = self._per_ball("y", y), self._per_ball("v", v)
-        if y.shape != v.shape:
-            raise ValueError(f"y and v must have the same shape, got {y.shape} and {v.shape}")
-        stretch = np.diff(self._drape(y)[0]) ** 2 / np.diff(self._compiled.x)
+        """Kinetic, gravitational and elastic energy together (J): one number for each moment.
+
+        >>> print(tl.Trampoline().energy([1, 1], [0, 0]).round(1))
+        1373.4
+        """
+        y, v = self._states(y, v)
+        x, heights = self.string(y)
+        stretch = np.diff(heights) ** 2 / np.diff(x)
         balls = np.array(self.masses) * (v**2 / 2 + self.gravity * y)
         return balls.sum(axis=-1) + self.tension / 2 * stretch.sum(axis=-1)
 
-    def contact_time(self, height: float, ball: int = 0) -> float:
-        """How long (s) a ball dropped from `height` stays on the string if it bounces alone."""
-        ball = valid.count("ball", ball, at_most=len(self.masses) - 1)
-        return bounce_duration(self._solo_frequency(ball), self.gravity, height)
+    def energy_height(self, y: ArrayLike, v: ArrayLike) -> Floats:
+        """y + v²/2g: how high (m) each ball's own energy would carry it, in the shape of `y`.
 
-    def _solo_frequency(self, ball: int) -> float:
-        x = self.x[ball]
-        return math.sqrt(self.tension * (1 / x + 1 / (self.length - x)) / self.masses[ball])
+        >>> tl.Trampoline(gravity=10).energy_height([1, 0], [0, -4])
+        array([1. , 0.8])
+        """
+        y, v = self._states(y, v)
+        return y + v**2 / (2 * self.gravity)
+
+    def contact_time(self, height: float, ball: int = 0) -> float:
+        """How long (s) a ball dropped from `height` (m) stays on the string if it bounces alone.
+
+        >>> round(tl.Trampoline().contact_time(1.0), 4)
+        0.4045
+        """
+        ball = valid.count("ball", ball, at_most=len(self.masses) - 1)
+        return bounce_duration(solo_frequency(self, ball), self.gravity, height)
+
+    def _states(self, y: ArrayLike, v: ArrayLike) -> tuple[Floats, Floats]:
+        y, v = self._per_ball("y", y), self._per_ball("v", v)
+        if y.shape != v.shape:
+            raise ValueError(f"y and v must have the same shape, got {y.shape} and {v.shape}")
+        return y, v
 
     def _per_ball(self, name: str, value: ArrayLike) -> Floats:
         result = np.atleast_1d(valid.array(name, value))
@@ -96,22 +149,11 @@ class Trampoline:
             )
         return result
 
-    def _drape(self, y: Floats) -> tuple[Floats, Bools]:
-        x = self._compiled.x
-        heights = np.zeros((*y.shape[:-1], len(x)))
-        heights[..., 1:-1] = y
-        corners = np.empty(heights.shape, bool)
-        links = np.zeros(len(x), np.uint32)
-        hull.drape(x, heights.reshape(-1, len(x)), corners.reshape(-1, len(x)), links)
-        return heights, corners
 
-    @cached_property
-    def _compiled(self) -> layout.Bed:
-        x = np.concatenate([[0.0], self.x, [self.length]])
-        per_mass = 1 / np.array([math.inf, *self.masses, math.inf])
-        tau = math.sqrt(sum(self.masses) * self.length / (4 * self.tension))
-        modes = pair.normal_modes(x, per_mass, self.tension) if len(x) == 4 else np.empty((0, 4))
-        return layout.Bed(x, per_mass, self.tension, self.gravity, tau, modes)
+def solo_frequency(bed: Trampoline, ball: int) -> float:
+    """The angular frequency of one ball alone on the string."""
+    x = bed.x[ball]
+    return math.sqrt(bed.tension * (1 / x + 1 / (bed.length - x)) / bed.masses[ball])
 
 
 def bounce_duration(omega: float, gravity: float, height: float) -> float:

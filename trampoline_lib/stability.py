@@ -1,26 +1,33 @@
 """How small disturbances grow: along any run, and around symmetric bouncing."""
 
 import math
+from typing import Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _validate as valid
+from ._solver import solver_for
 from ._validate import Bools, Floats
 from .model import Trampoline, bounce_duration, require_pair
-from .motion import Run, require_recorded, simulate
+from .motion import Run, recorded_rows, simulate
 
 LEAST_STEP = 1e-12  # of the height; differences over a smaller step are mostly round-off
 SYMMETRIC = 1e-12  # relative; evenly spaced positions are symmetric only to round-off
+N_ESTIMATES = 200
 
 
 def tangent_maps(run: Run) -> Floats:
     """The exact Jacobian from each row of a run to the next, in the order (y1, v1, y2, v2, …).
 
     The force is continuous, so their product, latest on the left, is the Jacobian of the whole run.
+    The shape is (rows − 1, 2N, 2N) for N balls.
+
+    >>> tl.tangent_maps(tl.simulate(tl.Trampoline([70]), [1.0], t_end=0.25)) + 0
+    array([[[1.  , 0.25],
+            [0.  , 1.  ]]])
     """
-    valid.instance("run", run, Run)
-    require_recorded(run, "tangent_maps")
+    recorded_rows(run, "tangent_maps")
     durations, size = np.diff(run.t), 2 * run.y.shape[1]
     valid.fits_in_memory("the tangent maps of this run", 8 * len(durations) * size**2)
     maps = np.empty((len(durations), size, size))
@@ -31,14 +38,43 @@ def tangent_maps(run: Run) -> Floats:
     return maps
 
 
-def monodromy(bed: Trampoline, height: float, *, difference_step: float | None = None) -> Floats:
-    """The Jacobian over one period of symmetric bouncing, from apex to apex at `height`.
+@overload
+def lyapunov_spectrum(run: Run, *, running: Literal[False] = False) -> Floats: ...
+@overload
+def lyapunov_spectrum(run: Run, *, running: Literal[True]) -> tuple[Floats, Floats]: ...
+def lyapunov_spectrum(run: Run, *, running: bool = False) -> Floats | tuple[Floats, Floats]:
+    """The 2N rates (1/s) at which disturbances of N balls grew over a run, largest first.
 
-    The order is (y1, v1, y2, v2). It is exact, unless a `difference_step` (m and m/s) asks for
-    the paper's central differences.
+    With `running`, the result is up to 200 times (s), evenly spread on a logarithmic axis, and a
+    row of estimates for each. Regular motion gives estimates that fall only as ln(t)/t.
+
+    >>> run = tl.simulate(tl.Trampoline(), [1.0, 0.9], max_events=100_000)
+    >>> tl.lyapunov_spectrum(run).round(1) + 0
+    array([ 0.7,  0. ,  0. , -0.7])
+    """
+    rows, running = recorded_rows(run, "lyapunov_spectrum"), valid.flag("running", running)
+    if run.t[-1] == 0:
+        raise ValueError("lyapunov_spectrum needs a run that lasts some time, but this took 0 s")
+    valid.fits_in_memory("the directions of so many balls", 4 * 8 * (2 * run.y.shape[1]) ** 2)
+    first, last = np.searchsorted(run.t, 0, side="right"), len(run.t) - 1
+    marks = np.unique(np.geomspace(last, first, N_ESTIMATES if running else 1).round().astype(int))
+    growth = np.array(list(solver_for(run.bed).stretching(rows, marks.tolist())))
+    estimates = -np.sort(-growth / run.t[marks, None])
+    return (run.t[marks], estimates) if running else estimates[-1]
+
+
+def monodromy(bed: Trampoline, height: float, *, difference_step: float | None = None) -> Floats:
+    """The Jacobian over one period of symmetric bouncing, from apex to apex at `height` (m).
+
+    It is 4 × 4, in the order (y1, v1, y2, v2). It is exact, unless a `difference_step` (m and m/s)
+    asks for the paper's central differences.
+
+    >>> print(np.linalg.det(tl.monodromy(tl.Trampoline(), 2.0)).round(9))
+    1.0
     """
     _require_symmetric(bed)
     height = valid.number("height", height, above=0)
+    solver_for(bed).require_resolvable("height and gravity", np.array([height]), np.zeros(1))
     fall = math.sqrt(2 * height / bed.gravity)
     omega = math.sqrt(bed.tension / (bed.masses[0] * bed.x[0]))
     bounce = bounce_duration(omega, bed.gravity, height)
@@ -57,7 +93,13 @@ def monodromy(bed: Trampoline, height: float, *, difference_step: float | None =
 
 
 def floquet_multipliers(bed: Trampoline, height: float) -> NDArray[np.complex128]:
-    """The eigenvalues of `monodromy`, in the order 1, 1, λ, 1/λ, with |λ| ≥ 1 and Im λ ≥ 0."""
+    """The eigenvalues of `monodromy`, in the order 1, 1, λ, 1/λ, with |λ| ≥ 1 and Im λ ≥ 0.
+
+    For a bed that is not symmetric, see `periodic_orbit`.
+
+    >>> abs(tl.floquet_multipliers(tl.Trampoline(), 2.0)).round(3)
+    array([1.   , 1.   , 3.506, 0.285])
+    """
     # The unit pair is a Jordan block, which a general eigensolver splits by √(round-off).
     # Symmetry separates the balls' common motion, whose block is triangular, from their difference.
     jacobian = monodromy(bed, height)
@@ -92,5 +134,6 @@ def _require_symmetric(bed: Trampoline) -> None:
     if abs(m1 - m2) > SYMMETRIC * m1 or abs(x1 + x2 - bed.length) > SYMMETRIC * bed.length:
         raise ValueError(
             "bed must be symmetric, with equal masses equally far from the ends; got masses "
-            f"{bed.masses} at {x1:.15g} and {bed.length - x2:.15g} m from the ends"
+            f"{bed.masses} at {x1:.15g} and {bed.length - x2:.15g} m from the ends. For "
+            "any other bed, periodic_orbit finds a motion that repeats, with its multipliers"
         )

@@ -4,28 +4,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validate as valid
-from ._ensemble import energy_at_flight
+from ._solver import solver_for
 from ._validate import Floats
-from .model import Trampoline, require_pair
-from .motion import require_resolvable
+from .model import Trampoline, require_pair, solo_frequency
 
 
 def landing_state(
     bed: Trampoline, lag_fractions: ArrayLike, *, heights: ArrayLike = (1, 1)
 ) -> tuple[Floats, Floats]:
-    """The heights and velocities at the instant that ball 2 lands, a row for each lag.
+    """The heights (m) and velocities (m/s) as ball 2 lands, each with a row of two for each lag.
 
     Ball 1 was dropped from `heights[0]` and is that fraction of the way through its solo bounce.
     Ball 2 has the energy of a drop from `heights[1]`. Where the string is moving down faster
     than ball 2, it cannot be landing, and the row is NaN. A single lag gives a single state.
+
+    >>> y, v = tl.landing_state(tl.Trampoline(), 0.5)
+    >>> y.round(3)
+    array([-0.631, -0.316])
     """
     require_pair(bed, "energy transfer")
-    lags = valid.array("lag_fractions", lag_fractions, at_least=0, at_most=1)
+    lags = valid.within("lag_fractions", lag_fractions, 0, 1)
     valid.fits_in_memory("this many lag_fractions", 128 * lags.size)
     drops = valid.vector("heights", heights, 2, above=0)
-    require_resolvable(bed, "heights", drops, np.zeros(2))
+    solver_for(bed).require_resolvable("heights", drops, np.zeros(2))
 
-    g, omega = bed.gravity, bed._solo_frequency(0)
+    g, omega = bed.gravity, solo_frequency(bed, 0)
     speed = np.sqrt(2 * g * drops[0])
     angle = omega * lags * bed.contact_time(drops[0])
     y1 = -speed / omega * np.sin(angle) - 2 * g / omega**2 * np.sin(angle / 2) ** 2
@@ -47,14 +50,21 @@ def energy_transfer(
     heights: ArrayLike = (1, 1),
     max_steps: int | None = None,
 ) -> Floats:
-    """Each ball's gain ΔE/E(0) from `landing_state` until both next fly, a row for each lag.
+    """Each ball's gain ΔE/E(0) from `landing_state` until both next fly, of shape (lags, 2).
 
     A row is NaN where no such landing exists. `max_steps` is as in `simulate`.
+
+    >>> tl.energy_transfer(tl.Trampoline(), [0.25, 0.4868]).round(3)
+    array([[-0.442,  0.442],
+           [-1.   ,  1.   ]])
     """
     y, v = landing_state(bed, lag_fractions, heights=heights)
     y, v = np.atleast_2d(y, v)
+    drops, solver = valid.vector("heights", heights, 2), solver_for(bed)
+    solver.require_measurable("heights", drops.min())
     lands = ~np.isnan(y[..., 0])
-    gain = np.full(y.shape, np.nan)
     lags = np.atleast_1d(lag_fractions)[lands]
-    gain[lands] = energy_at_flight(bed, y[lands], v[lands], max_steps, lambda i: f"lag {lags[i]:g}")
-    return gain / valid.vector("heights", heights, 2) - 1
+    ends = solver.at_flight(y[lands], v[lands], max_steps, lambda i: f"lag {lags[i]:g}")
+    after = np.full(y.shape, np.nan)
+    after[lands] = bed.energy_height(*ends)
+    return after / drops - 1

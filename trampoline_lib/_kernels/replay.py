@@ -1,0 +1,196 @@
+"""Walking through a recorded run again, phase by phase, to see what happens between its rows.
+
+`place` holds the row that has been reached, and `state.clock[0]` the time since that row. Every
+call does bounded work, and the next carries on from there.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._jit import inlined, kernel
+from .._validate import Floats
+from . import chain
+from .guards import find_supports, read_guards
+from .layout import MAX_ORDER, Bed, Rows, State
+from .roots import safe_until
+
+Place = NDArray[np.int64]
+ROW, RISING = range(2)
+# Tangent vectors are handed back at this size. The shortest has then shrunk about as much, and
+# still has ten good digits.
+MAX_STRETCH = 1e3
+LONGEST_COAST = 100  # in units of bed.tau, so that one flight cannot overshoot that size far
+
+
+@inlined
+def enter(bed: Bed, state: State, rows: Rows, row: int) -> None:
+    """Take up the state of a row, unless its phase is already under way."""
+    if state.clock[0] == 0:
+        for i in range(rows.y.shape[1]):
+            state.y[i + 1], state.v[i + 1] = rows.y[row, i], rows.v[row, i]
+            state.contact[i + 1] = rows.contact[row, i]
+        find_supports(bed, state)
+
+
+@inlined
+def time_left(state: State, rows: Rows, row: int) -> float:
+    return rows.t[row + 1] - rows.t[row] - state.clock[0]
+
+
+@inlined
+def move_on(state: State, rows: Rows, place: Place, span: float) -> None:
+    """Count a step, which may have ended the phase."""
+    if span < time_left(state, rows, place[ROW]):
+        state.clock[0] += span
+    else:
+        state.clock[0] = 0.0
+        place[ROW] += 1
+
+
+@inlined
+def prepare(bed: Bed, state: State, horizon: float) -> tuple[float, int]:
+    """Expand the motion over a step that no event interrupts. Return its span and its order."""
+    omega = chain.top_frequency(bed, state)
+    span = min(horizon, 1 / omega) if omega else horizon
+    order = chain.order_needed(omega * span)
+    chain.expand(bed, state, span, order)
+    return span, order
+
+
+@inlined
+def shift(series: Floats, order: int, s: float) -> None:
+    """Move a power series' origin to s."""
+    for j in range(order):
+        for k in range(order - 1, j - 1, -1):
+            series[k] += s * series[k + 1]
+
+
+@inlined
+def to_crest(
+    curve: Floats, order: int, s: float, rising: bool, slack: float, slope: Floats
+) -> tuple[float, bool, bool]:
+    """Move the curve's origin from s to its next crest, or to 1. Return s, `rising`, and which.
+
+    A rise must be steeper than round-off to count, so that a ball at rest has no crests.
+    """
+    while s < 1:
+        if rising and curve[1] <= slack:
+            return s, False, True
+        rising = rising or curve[1] >= 3 * slack
+        for k in range(order):
+            slope[k] = (k + 1) * (curve[k + 1] if rising else -curve[k + 1])
+        if not rising:
+            slope[0] += 4 * slack
+        step = safe_until(slope, order - 1, 1 - s, slack)
+        shift(curve, order, step)
+        s = s + step if step < 1 - s else 1.0
+    return s, rising, False
+
+
+@kernel
+def find_apexes(
+    bed: Bed, state: State, rows: Rows, place: Place, steps: int,
+    ball: int, slack: float, tops: Floats, work: Floats,
+) -> int:  # fmt: skip
+    """Fill `tops` with the time and height of a ball's apexes, and return how many there were."""
+    found, curve = 0, state.guard
+    for _ in range(steps):
+        row = place[ROW]
+        if row == len(rows.t) - 1 or found + MAX_ORDER > len(tops):
+            break
+        span, order = time_left(state, rows, row), 2
+        if span > 0:
+            if rows.contact[row, ball]:
+                enter(bed, state, rows, row)
+                span, order = prepare(bed, state, span)
+                for k in range(order + 1):
+                    curve[k] = state.series[ball + 1, k]
+                chain.move(bed, state, 1.0, span, order)
+            else:
+                curve[0], curve[1] = rows.y[row, ball], rows.v[row, ball] * span
+                curve[2] = -bed.gravity * span * span / 2
+            s, rising = 0.0, place[RISING] == 1
+            while s < 1:
+                s, rising, crest = to_crest(curve, order, s, rising, slack * span, work)
+                if crest:
+                    tops[found, 0] = rows.t[row] + (state.clock[0] + s * span)
+                    tops[found, 1] = curve[0]
+                    found += 1
+            place[RISING] = rising
+        move_on(state, rows, place, span)
+    return found
+
+
+@inlined
+def highest(curve: Floats, order: int, record: float, slack: float, work: Floats) -> float:
+    """The greater of `record` and the curve's maximum from 0 to 1."""
+    bound = curve[0]
+    for k in range(1, order + 1):
+        bound += max(curve[k], 0.0)
+    if bound > record:
+        s, rising, record = 0.0, False, max(record, curve[0])
+        while s < 1:
+            s, rising, _ = to_crest(curve, order, s, rising, slack, work)
+            record = max(record, curve[0])
+    return record
+
+
+@kernel
+def find_peak_forces(
+    bed: Bed, state: State, rows: Rows, place: Place, steps: int, peaks: Floats, work: Floats
+) -> None:
+    """Raise each of `peaks` to the greatest push on its ball: a stiffness times its guard."""
+    x = bed.x
+    for _ in range(steps):
+        if place[ROW] == len(rows.t) - 1:
+            break
+        enter(bed, state, rows, place[ROW])
+        span = time_left(state, rows, place[ROW])
+        i = state.right[0]
+        if span > 0 and i < len(x) - 1:
+            read_guards(bed, state)
+            span, order = prepare(bed, state, span)
+            while i < len(x) - 1:
+                stiffness = state.spring[state.left[i]] + state.spring[i]
+                chain.expand_guard(bed, state, i, span, order)
+                slack = state.slack[i] * span / bed.tau
+                depth = highest(state.guard, order, peaks[i - 1] / stiffness, slack, work)
+                peaks[i - 1] = max(peaks[i - 1], stiffness * depth)
+                i = state.right[i]
+            chain.move(bed, state, 1.0, span, order)
+        move_on(state, rows, place, span)
+
+
+@kernel
+def stretch(
+    weightless: Bed, state: State, rows: Rows, place: Place, steps: int, last: int, vectors: Floats
+) -> None:
+    """Carry tangent vectors to row `last`, or until one has grown large.
+
+    Within a phase a disturbance obeys the balls' own equations, less gravity. A vector is a row of
+    y and a row of τv, each times √mass, so that all its parts are of one size.
+    """
+    bed, n = weightless, vectors.shape[2]
+    for _ in range(steps):
+        if place[ROW] == last:
+            break
+        enter(bed, state, rows, place[ROW])
+        span = min(time_left(state, rows, place[ROW]), LONGEST_COAST * bed.tau)
+        largest = 0.0
+        for j in range(len(vectors) if span > 0 else 0):
+            for i in range(n):
+                scale = math.sqrt(bed.per_mass[i + 1])
+                state.y[i + 1] = vectors[j, 0, i] * scale
+                state.v[i + 1] = vectors[j, 1, i] * scale / bed.tau
+            span, order = prepare(bed, state, span)
+            chain.move(bed, state, 1.0, span, order)
+            for i in range(n):
+                scale = 1 / math.sqrt(bed.per_mass[i + 1])
+                y, v = state.y[i + 1] * scale, state.v[i + 1] * scale * bed.tau
+                vectors[j, 0, i], vectors[j, 1, i] = y, v
+                largest = max(largest, abs(y), abs(v))
+        move_on(state, rows, place, span)
+        if largest > MAX_STRETCH:
+            break
