@@ -23,6 +23,11 @@ class Check:
     noisy: bool = False
 
     def describe(self, *, with_noise: bool) -> str:
+        """The comparison in words. A noisy value is left out, unless `with_noise`.
+
+        >>> below("drift (J)", 0.002, 0.01).describe(with_noise=False)
+        'drift (J) = 0.002 (test: below 0.01)'
+        """
         value = f" = {self.value}" if self.value and (with_noise or not self.noisy) else ""
         return self.label + value + (f" (test: {self.rule})" if self.rule else "")
 
