@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from .animation import animate
 from .claims import Check, above, below, holds, near
 from .drawing import BALL_COLORS, GREEN, GREY, ORANGE, PURPLE, draw_bed, figure
 from .page import Page
@@ -19,6 +20,7 @@ __all__ = [
     "Live",
     "Page",
     "above",
+    "animate",
     "below",
     "draw_bed",
     "figure",
