@@ -3,11 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from .._jit import inlined, kernel
+from .._jit import inlined, kernel, record
 from .._validate import Floats
-from .roots import polynomial, safe_until
+from .roots import polynomial, safe_until, squared
 
 ORDER = 16
 TRUNCATION = 1e-15  # the size allowed for the last terms of a series (rad)
@@ -17,7 +15,7 @@ SWINGING, WAITING, DRAINING = range(3)
 PAUSED, TIME_UP, DUNKED, EMPTY = range(4)
 ANGLE, SPEED, MOMENTUM, LIQUID, SIN, COS, TORQUE, GUARD, N_SERIES = range(9)
 
-STATE = np.dtype(
+STATE = record(
     [
         *[(name, float) for name in ("t", "angle", "speed", "liquid", "wait_ends", "eddy")],
         *[(name, int) for name in ("stage", "eddies_used", "samples_done")],
@@ -129,7 +127,7 @@ def drain_if_due(body: Body, now: Any) -> None:
         now.liquid, now.stage = 0.0, SWINGING
     elif now.angle <= body.release_angle + SLACK:
         now.stage = SWINGING
-    elif now.liquid < SLACK**2 * body.all_liquid:
+    elif now.liquid < squared(SLACK) * body.all_liquid:
         now.liquid = 0.0  # or the steps would stay as short as the drain time
 
 
@@ -140,7 +138,7 @@ def step(body: Body, now: Any, series: Floats, until: float, times: Floats, out:
     rate = body.frequency + abs(now.speed) + body.damping / inertia
     if now.stage == DRAINING and now.liquid > 0:
         rate += 1 / body.drain_time
-    torque, torque_scale = torque_now(body, now), 1 / (inertia * body.frequency**2)
+    torque, torque_scale = torque_now(body, now), 1 / (inertia * squared(body.frequency))
     held = now.speed == 0 and now.angle == body.dunk_angle and torque * torque_scale > SLACK
     direction = math.copysign(1.0, now.speed if abs(now.speed) > 2 * SLACK * rate else torque)
     span = min(1 / rate, until - now.t)
@@ -198,7 +196,9 @@ def swing(
         until = min(t_end, now.wait_ends) if now.stage == WAITING else t_end
         if body.noise > 0:
             if now.t >= (now.eddies_used + 1) * body.eddy_step:
-                kick = math.sqrt(1 - body.eddy_memory**2) * kicks[now.eddies_used % len(kicks)]
+                kick = (
+                    math.sqrt(1 - squared(body.eddy_memory)) * kicks[now.eddies_used % len(kicks)]
+                )
                 now.eddy = body.eddy_memory * now.eddy + kick
                 now.eddies_used += 1
                 if now.eddies_used % len(kicks) == 0:

@@ -45,7 +45,7 @@ def longest_span(bed: Bed, state: State, omega: float, horizon: float) -> float:
 @inlined
 def order_needed(angle: float) -> int:
     """The order at which the series of a mode, and of its speed, is exact over this angle."""
-    order, term = 3, angle**3 / 6
+    order, term = 3, angle * angle * angle / 6
     while term > NEGLIGIBLE and order < MAX_ORDER:
         order += 2  # it stays odd, for `expand`
         term *= angle * angle / (order * (order - 1))

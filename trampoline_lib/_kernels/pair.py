@@ -7,7 +7,7 @@ import numpy as np
 from .._jit import inlined
 from .._validate import Floats
 from .layout import Bed, State
-from .roots import CONVERGED, safe_step
+from .roots import CONVERGED, safe_step, squared
 
 MAX_TRIES = 12  # bounds the work in one step; the next step resumes the search
 
@@ -60,7 +60,8 @@ def advance(bed: Bed, state: State, horizon: float) -> float:
     q1, p1, g1 = y[1] + alpha * y[2], v[1] + alpha * v[2], g + alpha * g
     q2, p2, g2 = y[2] + beta * q1, v[2] + beta * p1, g + beta * g1
     a1, a2 = -g1 - omega1 * (omega1 * q1), -g2 - omega2 * (omega2 * q2)
-    peak1, peak2 = math.sqrt(a1**2 + (omega1 * p1) ** 2), math.sqrt(a2**2 + (omega2 * p2) ** 2)
+    peak1 = math.sqrt(a1 * a1 + squared(omega1 * p1))
+    peak2 = math.sqrt(a2 * a2 + squared(omega2 * p2))
 
     # Guard i changes by w_i1 Δq₁ + w_i2 Δq₂.
     sign1, sign2 = -1.0 if on1 else 1.0, -1.0 if on2 else 1.0

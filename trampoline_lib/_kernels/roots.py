@@ -11,6 +11,12 @@ MAX_TRIES = 12  # a search that takes more is given a nearer goal, and so a tigh
 
 
 @inlined
+def squared(x: float) -> float:
+    """Python's x**2 can round differently from numba's, and raises where that overflows."""
+    return x * x
+
+
+@inlined
 def safe_step(gap: float, rate: float, bend: float) -> float:
     """How long a guard must stay positive if |guard''| <= bend. Repeated, it finds the root."""
     if gap <= 0:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .._jit import inlined, kernel
 from .._validate import Floats
-from .roots import polynomial, safe_until
+from .roots import polynomial, safe_until, squared
 
 ORDER = 14
 TRUNCATION = 1e-12  # the size allowed for a series' last terms, relative to its first
@@ -108,7 +108,7 @@ def march_noisily(
         seen, seen_speed = past[oldest, 0], past[oldest, 1]
         a = eq.a * (1 + shake * math.cos(frequency * (first + i) + phase)) if shake else eq.a
         # The sum of two independent Gaussian kicks is one Gaussian kick.
-        kick = math.sqrt((gain * seen) ** 2 + torque**2) * values[i]
+        kick = math.sqrt(squared(gain * seen) + squared(torque)) * values[i]
         speed += a * math.sin(theta) - eq.damping * speed - eq.p * seen - eq.d * seen_speed + kick
         theta += speed
         values[i], past[oldest, 0], past[oldest, 1], newest = theta, theta, speed, oldest

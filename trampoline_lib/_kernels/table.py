@@ -8,19 +8,18 @@ impact is missed, however slight.
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from .._jit import inlined, kernel
+from .._jit import inlined, kernel, record
 from .._validate import Bools, Floats
+from .roots import squared
 
 STICKS_BELOW = 1e-9  # a slower rebound is dropped, which ends the endless chatter
 NO_IMPACT = -1.0
+TAU_SQUARED, TAU_CUBED = math.tau * math.tau, math.tau * math.tau * math.tau
 
 # The time is cycle + phase. The rate is that of the gap, so it is relative to the table.
-BALL = np.dtype([("cycle", float), ("phase", float), ("gap", float), ("rate", float)])
-IMPACT = np.dtype(
-    [*[(name, float) for name in ("t", "phase", "closing_speed", "flight_time")], ("stuck", bool)],
-    align=True,
+BALL = record([("cycle", float), ("phase", float), ("gap", float), ("rate", float)])
+IMPACT = record(
+    [*[(name, float) for name in ("t", "phase", "closing_speed", "flight_time")], ("stuck", bool)]
 )
 
 
@@ -49,7 +48,7 @@ def sine_excess(w: float) -> float:
 def local_shape(table: Motion, stretch: int, phase: float) -> tuple[float, float]:
     """The table's acceleration and jerk."""
     if table.sine:
-        peak, angle = -table.gamma * math.tau**2, math.tau * phase
+        peak, angle = -table.gamma * TAU_SQUARED, math.tau * phase
         return peak * math.sin(angle), peak * math.tau * math.cos(angle)
     jerk = table.jerk[stretch]
     return table.acceleration[stretch] + jerk * (phase - table.edges[stretch]), jerk
@@ -64,8 +63,8 @@ def gap_after(
     if table.sine:
         w = math.tau * x
         sin, cos = math.sin(w / 2), math.cos(w / 2)
-        first, second = 2 * sin * cos / math.tau, 2 * sin * sin / math.tau**2
-        third = sine_excess(w) / math.tau**3
+        first, second = 2 * sin * cos / math.tau, 2 * sin * sin / TAU_SQUARED
+        third = sine_excess(w) / TAU_CUBED
     else:
         first, second, third = x, x * x / 2, x * x * x / 6
     return (
@@ -95,7 +94,7 @@ def root_if_concave(table: Motion, ball: Any, shape: tuple[float, float], length
     if length == 0:  # a launch from the very end of the stretch, which is no landing
         return NO_IMPACT
     bend = max(2 + shape[0], STICKS_BELOW)
-    parabola = (ball.rate + math.sqrt(ball.rate**2 + 2 * bend * ball.gap)) / bend
+    parabola = (ball.rate + math.sqrt(squared(ball.rate) + 2 * bend * ball.gap)) / bend
     x = 1.25 * parabola if 0 < 1.25 * parabola < length else length  # only a guess
     gap, rate = gap_after(table, ball, shape, x)
     if gap > 0:
@@ -118,7 +117,7 @@ def skip_periods(table: Motion, ball: Any) -> float:
     clearance, velocity = ball.gap - table.gamma, ball.rate + table.start_velocity
     if clearance <= 0:
         return 0.0
-    periods = float(math.floor((velocity + math.sqrt(velocity**2 + 4 * clearance)) / 2))
+    periods = float(math.floor((velocity + math.sqrt(squared(velocity) + 4 * clearance)) / 2))
     ball.gap = max(ball.gap + periods * (velocity - periods), 0.0)
     ball.rate -= 2 * periods
     ball.cycle += periods

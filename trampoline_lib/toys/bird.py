@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as valid
+from .._jit import SLOWDOWN
 from .._kernels import bird as compiled
 from .._validate import Floats
 
@@ -18,7 +19,7 @@ __all__ = ["Bird", "Run", "simulate"]
 
 EDDY_TIME = 1.0  # s, the correlation time of the noise
 EDDY_STEP = 0.02  # s, for which the noise is held
-STEPS_PER_CALL = 50_000  # under a tenth of a second, so that Ctrl-C gets through
+STEPS_PER_CALL = 50_000 // SLOWDOWN  # a fraction of a second, so that Ctrl-C gets through
 MAX_STEPS = 1e8  # a few minutes
 
 
@@ -99,7 +100,7 @@ class Run:
 
     def sample(self, times: ArrayLike) -> tuple[Floats, Floats, Floats]:
         """The tilt (rad), angular velocity and head mass at any times within the run."""
-        times = valid.array("times", times, at_least=0, at_most=self.t_end)
+        times = valid.within("times", times, 0, self.t_end)
         valid.fits_in_memory("the samples at these times", 24 * times.size)
         ascending, where = np.unique(times, return_inverse=True)
         # The run is repeated, step for step, so nothing but its dunks needs to be stored.

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as valid
+from .._jit import SLOWDOWN
 from .._kernels import stick as compiled
 from .._validate import Floats
 from . import _delay_roots
 
 __all__ = ["Noise", "Run", "Stick", "fall_times", "rightmost_root", "simulate"]
 
-STEPS_PER_CALL = 2**18  # about a tenth of a second, so that Ctrl-C gets through
+STEPS_PER_CALL = 2**18 // SLOWDOWN  # a fraction of a second, so that Ctrl-C gets through
 MAX_NOISY_STEPS = 1e10  # a few minutes
 
 
@@ -103,7 +104,7 @@ class Run:
 
     def sample(self, times: ArrayLike) -> Floats:
         """θ at any times within the run. A stick that has fallen stays at the fall angle."""
-        times = valid.array("times", times, at_least=0, at_most=self.t_end)
+        times = valid.within("times", times, 0, self.t_end)
         steps = (
             np.minimum(times, math.inf if self.fall_time is None else self.fall_time) / self._step
         )

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as valid
+from .._jit import SLOWDOWN
 from .._kernels import table as compiled
 from .._validate import Bools, Floats
 
@@ -21,7 +22,7 @@ PROFILES = ("sine", "quadratic", "cubic", "four_piece_cubic")
 MAX_GAMMA = 1e4
 MAX_SPEED = 1e6  # a flight of a million periods leaves ten digits in the phase
 MAX_TIME = 1e9
-IMPACTS_PER_CALL = 20_000  # a fraction of a second, so that Ctrl-C gets through
+IMPACTS_PER_CALL = 20_000 // SLOWDOWN  # a fraction of a second, so that Ctrl-C gets through
 
 _K, _P, _C = 12 * math.sqrt(3), 48 - 16 * math.pi, 32 * math.pi - 128
 _RISE, _CREST = (
