@@ -1,10 +1,12 @@
 """The equilibrium of any zero-sum matrix game."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _interior
 from . import _validate as valid
 from ._validate import Floats
 
@@ -13,30 +15,44 @@ __all__ = ["Game", "PureStrategy", "solve_game"]
 LP_TOLERANCE = 1e-10  # the tightest that HiGHS accepts
 LP_RANGE = 1e9  # the largest entry that it is given, for a game whose stakes are 1
 MAX_GAP = 1e-8  # of the payoffs' range; a solution with a larger gap is not returned
-MAX_STRATEGIES = 2000  # the linear program takes minutes at this size
+EXACT = 1e-13  # of the stakes; with a smaller gap, the search ends
+MAX_STRATEGIES = 2000  # this size can take a minute or two
+LARGE = 100_000  # entries; beyond this the simplex method can take minutes, deaf to Ctrl-C
 
 
 @dataclass(frozen=True)
 class PureStrategy:
-    """One player's safest single choice, with the other's best reply and the resulting payoff."""
+    """One player's safest single choice, with the other's best reply and the resulting payoff.
+
+    >>> solve_game([[3, -1], [-2, 1]]).maximin
+    PureStrategy(row=0, column=1, value=-1.0)
+    """
 
     row: int
+    """Player 1's choice, counted from 0."""
     column: int
+    """Player 2's choice, counted from 0."""
     value: float
+    """Player 1's payoff there, in the matrix's units."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Game:
-    """The solution of a zero-sum game. Player 1 picks the row and maximises."""
+    """The solution of a zero-sum game, from `solve_game`. Player 1 picks the row and maximises.
+
+    >>> game = solve_game([[3, -1], [-2, 1]])
+    >>> game.maximin.value, round(game.value, 4), game.minimax.value
+    (-1.0, 0.1429, 1.0)
+    """
 
     value: float
-    """Player 1's expected payoff at the equilibrium."""
+    """Player 1's expected payoff at the equilibrium, in the matrix's units."""
     p1: Floats
-    """Player 1's probability for each row."""
+    """Player 1's probability for each row, shape (rows,)."""
     p2: Floats
-    """Player 2's probability for each column."""
+    """Player 2's probability for each column, shape (columns,)."""
     gap: float
-    """A bound on what either player could still gain by changing strategy."""
+    """A bound on what either player could still gain by changing strategy, in the same units."""
     maximin: PureStrategy
     """The outcome if player 1 must choose first."""
     minimax: PureStrategy
@@ -50,7 +66,15 @@ class Game:
 
 
 def solve_game(payoff: ArrayLike) -> Game:
-    """Solve any zero-sum matrix game, in pure strategies and in mixed ones."""
+    """Solve any zero-sum matrix game, in pure strategies and in mixed ones.
+
+    `payoff`, of shape (rows, columns) and in any unit, is what player 2 pays to player 1.
+    Where there are several equilibria, this is one of them.
+
+    >>> game = solve_game([[0, -1, 2], [1, 0, -3], [-2, 3, 0]])
+    >>> game.p1.round(3)
+    array([0.5  , 0.333, 0.167])
+    """
     matrix = valid.array("payoff", payoff, largest=1e290)
     if matrix.ndim != 2 or not matrix.size or min(matrix.shape) > MAX_STRATEGIES:
         raise ValueError(
@@ -84,8 +108,35 @@ def solve_game(payoff: ArrayLike) -> Game:
 
 
 def _mixed_strategies(matrix: Floats) -> tuple[Floats, Floats]:
-    """The paper's Eqs 11–14: maximise u, with p·column ≥ u for all columns. Its dual gives p2."""
-    from scipy.optimize import linprog  # slow to import, and most callers never need it
+    """The best that the quicker method finds or, if that falls short, the best of both."""
+    p1, p2 = (np.full(n, 1 / n) for n in matrix.shape)
+    least = np.inf
+    methods = [_simplex, _interior.approaches]
+    for method in reversed(methods) if matrix.size > LARGE else methods:
+        for guess in method(matrix):
+            p, q = (np.maximum(weights, 0) for weights in guess)
+            if not (0 < p.sum() < np.inf and 0 < q.sum() < np.inf):
+                continue
+            p, q = p / p.sum(), q / q.sum()
+            gap = (matrix @ q).max() - (p @ matrix).min()
+            if gap < least:
+                least, p1, p2 = gap, p, q
+            if least <= EXACT:
+                break
+        if least <= MAX_GAP:
+            break
+    return p1, p2
+
+
+def _simplex(matrix: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """The paper's Eqs 11–14: maximise u, with p·column ≥ u for all columns. Its dual gives p2.
+
+    It yields nothing where HiGHS gives up, as it can on a matrix that is nearly of low rank.
+    """
+    try:
+        from scipy.optimize import linprog  # slow to import, and most callers never need it
+    except ImportError:  # as in a browser
+        return
 
     rows, columns = matrix.shape
     result = linprog(
@@ -102,7 +153,5 @@ def _mixed_strategies(matrix: Floats) -> tuple[Floats, Floats]:
             "dual_feasibility_tolerance": LP_TOLERANCE,
         },
     )
-    if not result.success:
-        raise RuntimeError(f"the linear program for payoff failed: {result.message}")
-    p1, p2 = np.maximum(result.x[:-1], 0), np.maximum(-result.ineqlin.marginals, 0)
-    return p1 / p1.sum(), p2 / p2.sum()
+    if result.success:
+        yield result.x[:-1], -result.ineqlin.marginals

@@ -18,7 +18,7 @@ ANGLE, SPEED, MOMENTUM, LIQUID, SIN, COS, TORQUE, GUARD, N_SERIES = range(9)
 STATE = record(
     [
         *[(name, float) for name in ("t", "angle", "speed", "liquid", "wait_ends", "eddy")],
-        *[(name, int) for name in ("stage", "eddies_used", "samples_done")],
+        *[(name, int) for name in ("stage", "eddies_used", "samples_done", "steps")],
     ]
 )
 
@@ -205,4 +205,5 @@ def swing(
                     return PAUSED, 0.0
             until = min(until, (now.eddies_used + 1) * body.eddy_step)
         step(body, now, series, until, times, out)
+        now.steps += 1
     return PAUSED, 0.0

@@ -21,6 +21,12 @@ EDDY_TIME = 1.0  # s, the correlation time of the noise
 EDDY_STEP = 0.02  # s, for which the noise is held
 STEPS_PER_CALL = 50_000 // SLOWDOWN  # a fraction of a second, so that Ctrl-C gets through
 MAX_STEPS = 1e8  # a few minutes
+TRIAL_STEPS = 500_000  # after these, a run is judged by its pace
+DUNK_BYTES = 200  # while it waits in a list
+# In total masses for each radian, of the swing and of the fastest free oscillation. Beyond these,
+# the head fills within the round-off of the tilt, or the series overflow.
+MAX_SWING_EVAPORATION = 1e4
+MAX_STILL_EVAPORATION = 1e6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,22 +37,40 @@ class Bird:
     speed, and the base loses as much. At `dunk_angle` the bird meets a stop, and rebounds with
     `restitution`. After a `wait`, the head drains back to `head_mass` with the time constant
     `drain_time`, until the bird rises past `release_angle`. A `drain_time` of 0 empties it at once.
+
+    >>> dry_day = Bird(still_evaporation=5e-5)
+    >>> len(simulate(Bird(), 100).dunk_times), len(simulate(dry_day, 100).dunk_times)
+    (2, 5)
     """
 
     total_mass: float = 0.020
+    """The head and the base together (kg)."""
     head_mass: float = 0.0065
+    """The head when it is drained (kg)."""
     base_arm: float = 0.045
+    """From the pivot to the base (m)."""
     head_arm: float = 0.070
+    """From the pivot to the head (m)."""
     offset: float = 0.03
+    """How far the head leans forward of the line through the base and the pivot (rad)."""
     damping: float = 2e-5
+    """The friction's torque for each unit of angular velocity (N m s)."""
     swing_evaporation: float = 2e-5
+    """What the head gains for each radian swung (kg/rad)."""
     still_evaporation: float = 2.5e-5
+    """What the head gains in still air (kg/s)."""
     dunk_angle: float = 1.4
+    """The forward tilt at which the bird meets the stop (rad)."""
     restitution: float = 0.0
+    """The share of its speed with which it rebounds, from 0 to 1."""
     wait: float = 0.0
+    """From a dunk until the draining starts (s)."""
     drain_time: float = 0.0
+    """The time constant of the draining (s)."""
     release_angle: float = 1.2
+    """The tilt below which the draining ends (rad)."""
     gravity: float = 9.81
+    """The acceleration of free fall (m/s²)."""
 
     def __post_init__(self) -> None:
         for name in ("total_mass", "head_mass", "base_arm", "head_arm", "gravity"):
@@ -57,6 +81,8 @@ class Bird:
         valid.field(self, "dunk_angle", above=0, at_most=math.pi)
         valid.field(self, "restitution", at_least=0, at_most=1)
         valid.field(self, "release_angle")
+        if self.drain_time:
+            valid.field(self, "drain_time", above=0)
         if self.head_mass >= self.total_mass:
             raise ValueError(
                 f"head_mass must be less than total_mass = {self.total_mass}, got {self.head_mass}"
@@ -66,29 +92,36 @@ class Bird:
                 f"release_angle must be below dunk_angle = {self.dunk_angle}, "
                 f"got {self.release_angle}"
             )
-
-    def _body(self, noise: float) -> compiled.Body:
-        g, l1, l2 = self.gravity, self.base_arm, self.head_arm
-        m1, m2 = self.total_mass - self.head_mass, self.head_mass
-        return compiled.Body(
-            m1 * l1**2 + m2 * l2**2, l2**2 - l1**2, g * m2 * l2, g * l2, g * m1 * l1, g * l1,
-            math.cos(self.offset), math.sin(self.offset), self.damping,
-            self.swing_evaporation, self.still_evaporation, self.dunk_angle, self.restitution,
-            self.wait, self.drain_time, self.release_angle, m1, math.sqrt(g / min(l1, l2)),
-            noise, EDDY_STEP, math.exp(-EDDY_STEP / EDDY_TIME),
-        )  # fmt: skip
+        for name, most in (
+            ("swing_evaporation", MAX_SWING_EVAPORATION * self.total_mass),
+            ("still_evaporation", MAX_STILL_EVAPORATION * self.total_mass * _frequency(self)),
+        ):
+            if getattr(self, name) > most:
+                raise ValueError(
+                    f"{name} must be at most {most:.3g} for a bird of this mass and size, "
+                    f"got {getattr(self, name):g}"
+                )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """A bird's dunks. A bird that never dunks has empty arrays."""
+    """A bird's dunks, from `simulate`. A bird that never dunks has empty arrays.
+
+    >>> run = simulate(Bird(), 100, max_dunks=1)
+    >>> run.dunk_head_masses.round(5), run.stopped_by
+    (array([0.00781]), 'max_dunks')
+    """
 
     toy: Bird
+    """The bird that was followed."""
     dunk_times: Floats
-    """When each cycle's first impact on the stop came (s). The start does not count."""
+    """When each cycle's first impact on the stop came (s), shape (dunks,). The start is not one."""
     dunk_head_masses: Floats
+    """The head's mass at each of those impacts (kg)."""
     dunk_speeds: Floats
+    """The angular speed just before each (rad/s)."""
     t_end: float
+    """When the run stopped (s)."""
     stopped_by: str
     """One of "t_end", "max_dunks", and "empty" if the base ran out of mass."""
     _setup: tuple[float, int | None, tuple[float, float], float, int]
@@ -99,7 +132,14 @@ class Run:
         )
 
     def sample(self, times: ArrayLike) -> tuple[Floats, Floats, Floats]:
-        """The tilt (rad), angular velocity and head mass at any times within the run."""
+        """The tilt (rad), angular velocity (rad/s) and head mass (kg), each shaped like `times`.
+
+        The times (s) may be any within the run.
+
+        >>> tilt, speed, head_mass = simulate(Bird(), 1).sample([0, 1])
+        >>> head_mass.round(4)
+        array([0.0065, 0.0066])
+        """
         times = valid.within("times", times, 0, self.t_end)
         valid.fits_in_memory("the samples at these times", 24 * times.size)
         ascending, where = np.unique(times, return_inverse=True)
@@ -120,9 +160,12 @@ def simulate(
 ) -> Run:
     """Let the bird go from its stop, with a drained head, and follow it for `t_end` seconds.
 
-    `first_impact`, a head mass and an angular speed, starts it in mid-dunk instead.
-    `noise` is σ in a factor exp(σz − σ²/2) on the evaporation, where z is a unit Gaussian process
-    with a correlation time of 1 s.
+    It stops sooner after `max_dunks` dunks. `first_impact`, a head mass (kg) and an angular speed
+    (rad/s), starts it in mid-dunk instead. `noise` is σ in a factor exp(σz − σ²/2) on the
+    evaporation, where z is a unit Gaussian process with a correlation time of 1 s, drawn by `seed`.
+
+    >>> simulate(Bird(), 40).dunk_times.round(2)
+    array([34.47])
     """
     valid.instance("toy", toy, Bird)
     t_end = valid.number("t_end", t_end, at_least=0)
@@ -140,7 +183,7 @@ def simulate(
             )
         start = (float(pair[0]) - toy.head_mass, float(pair[1]))
 
-    body = toy._body(noise)
+    body = _body(toy, noise)
     least_inertia = min(body.inertia, toy.total_mass * toy.head_arm**2)
     rate = body.frequency + toy.damping / least_inertia + (noise > 0) / EDDY_STEP
     if t_end * rate > MAX_STEPS:
@@ -149,6 +192,33 @@ def simulate(
             f"damping, got {t_end:g}"
         )
     return _follow(toy, t_end, max_dunks, start, noise, seed, np.empty(0))[0]
+
+
+def _frequency(toy: Bird) -> float:
+    """A bound on the angular frequency of a free swing."""
+    return math.sqrt(toy.gravity / min(toy.base_arm, toy.head_arm))
+
+
+def _body(toy: Bird, noise: float) -> compiled.Body:
+    g, l1, l2 = toy.gravity, toy.base_arm, toy.head_arm
+    m1, m2 = toy.total_mass - toy.head_mass, toy.head_mass
+    return compiled.Body(
+        m1 * l1**2 + m2 * l2**2, l2**2 - l1**2, g * m2 * l2, g * l2, g * m1 * l1, g * l1,
+        math.cos(toy.offset), math.sin(toy.offset), toy.damping,
+        toy.swing_evaporation, toy.still_evaporation, toy.dunk_angle, toy.restitution,
+        toy.wait, toy.drain_time, toy.release_angle, m1, _frequency(toy),
+        noise, EDDY_STEP, math.exp(-EDDY_STEP / EDDY_TIME),
+    )  # fmt: skip
+
+
+def _require_pace(t: float, dunks: int, t_end: float, max_dunks: int | None, steps: int) -> None:
+    """Refuse a run that a fast spin or a rattle on the stop keeps from ever getting to its end."""
+    progress = max(t / t_end, dunks / (max_dunks or math.inf))
+    if steps > 10 * MAX_STEPS * progress or DUNK_BYTES * dunks > valid.MAX_BYTES * progress:
+        raise ValueError(
+            f"t_end = {t_end:g} is out of reach: this bird spins or dunks so fast that its first "
+            f"{t:.3g} s took {steps} steps, with {dunks} dunks. Shorten t_end, or set max_dunks"
+        )
 
 
 def _follow(
@@ -160,7 +230,7 @@ def _follow(
     seed: int,
     times: Floats,
 ) -> tuple[Run, Floats]:
-    body, rng = toy._body(noise), np.random.default_rng(seed)
+    body, rng = _body(toy, noise), np.random.default_rng(seed)
     state, series = np.zeros(1, compiled.STATE), np.zeros((compiled.N_SERIES, compiled.ORDER + 2))
     now = state[0]
     now["angle"], now["liquid"], now["speed"] = toy.dunk_angle, *start
@@ -184,6 +254,8 @@ def _follow(
             dunks.append((now["t"], toy.head_mass + now["liquid"], speed))
         elif reason == compiled.PAUSED and not now["t"] >= began:
             raise RuntimeError(f"the solver broke down after t = {began} s; please report this")
+        if reason in (compiled.PAUSED, compiled.DUNKED) and now["steps"] > TRIAL_STEPS:
+            _require_pace(now["t"], len(dunks), t_end, max_dunks, now["steps"])
 
     stop = {compiled.TIME_UP: "t_end", compiled.DUNKED: "max_dunks", compiled.EMPTY: "empty"}[
         reason

@@ -23,17 +23,27 @@ __all__ = ["Noise", "Run", "Stick", "fall_times", "rightmost_root", "simulate"]
 
 STEPS_PER_CALL = 2**18 // SLOWDOWN  # a fraction of a second, so that Ctrl-C gets through
 MAX_NOISY_STEPS = 1e10  # a few minutes
+MAX_LAG = 1e8  # steps in one delay
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stick:
-    """Gravity's `a` and the gain `p` are in 1/s², `damping` and `d` in 1/s, and `delay` in s."""
+    """A stick and the hand that holds it: the coefficients of the equation above.
+
+    >>> [rightmost_root(Stick(delay=delay)).real < 0 for delay in (0.2, 0.4)]
+    [True, False]
+    """
 
     a: float = 15.0
+    """How hard gravity topples the stick (1/s²)."""
     damping: float = 0.0
+    """The friction (1/s)."""
     delay: float = 0.2
+    """The hand's reaction time (s)."""
     p: float = 17.0
+    """The gain on the tilt (1/s²)."""
     d: float = 4.5
+    """The gain on the angular velocity (1/s)."""
 
     def __post_init__(self) -> None:
         valid.field(self, "a", above=0)
@@ -44,23 +54,15 @@ class Stick:
 
     @classmethod
     def from_length(cls, length: float, *, gravity: float = 9.81, **others: float) -> Self:
-        """A uniform rod on a hand whose acceleration is controlled: a = 3g / (2 length)."""
+        """A uniform rod on a hand whose acceleration is controlled: a = 3g / (2 length).
+
+        `length` is in m and `gravity` in m/s². The other keywords are `Stick`'s.
+
+        >>> round(Stick.from_length(0.5, delay=0.1).a, 2)
+        29.43
+        """
         gravity = valid.number("gravity", gravity, above=0)
         return cls(a=1.5 * gravity / valid.number("length", length, above=0), **others)
-
-    def _rate(self) -> float:
-        return math.sqrt(self.a + abs(self.p)) + self.damping + abs(self.d)
-
-    def _equation(
-        self, step: float, theta0: float, fall_angle: float
-    ) -> tuple[compiled.Equation, float]:
-        """The equation in units of a step, which is shortened to divide the delay exactly."""
-        lag = math.ceil(self.delay / step * (1 - 1e-12))
-        if lag > 1e8:
-            raise ValueError(f"delay = {self.delay:g} spans {lag:.3g} steps; the limit is 1e8")
-        h = self.delay / lag if lag else step
-        scaled = self.a * h * h, self.damping * h, self.p * h * h, self.d * h
-        return compiled.Equation(*scaled, lag, theta0, fall_angle), h
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,14 +70,23 @@ class Noise:
     """Adds −`gain` θ(t − delay) dW₁ + `torque` dW₂ to dθ', and may shake the hand vertically.
 
     Shaking multiplies `a` by 1 + `vibration` cos(2π `frequency` t + a random phase), so
-    `vibration` is the hand's peak acceleration over g. The scheme is of first order in `step` (s).
+    `vibration` is the hand's peak acceleration over g. The scheme is of first order in `step`.
+
+    >>> run = simulate(Stick(), 0, 2, noise=Noise(torque=0.1), seed=1)
+    >>> run.fall_time is None, bool(run.sample(2) != 0)
+    (True, True)
     """
 
     gain: float = 0.0
+    """The strength of the noise in `p` (1/s^1.5)."""
     torque: float = 0.0
+    """The strength of the noise that does not depend on the tilt (rad/s^1.5)."""
     vibration: float = 0.0
+    """The hand's peak vertical acceleration, in units of g."""
     frequency: float = 0.0
+    """The frequency of that shaking (Hz)."""
     step: float = 0.001
+    """The longest time step (s). It is shortened to divide the delay."""
 
     def __post_init__(self) -> None:
         for name in ("gain", "torque", "vibration", "frequency"):
@@ -89,11 +100,16 @@ class Noise:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """The stick's motion up to `t_end`."""
+    """The stick's motion up to `t_end`, from `simulate`.
+
+    >>> round(simulate(Stick(p=0, d=0), 0.1, 5).fall_time, 2)
+    0.9
+    """
 
     t_end: float
+    """The end of the run (s), even if the stick fell sooner."""
     fall_time: float | None
-    """When |θ| reached the fall angle, or None if it never did."""
+    """When |θ| reached the fall angle (s), or None if it never did."""
     _step: float
     _path: Floats  # a Taylor series for each step or, with noise, θ at each step's ends
 
@@ -103,7 +119,13 @@ class Run:
         return f"Run(fell at {self.fall_time:.6g} s)"
 
     def sample(self, times: ArrayLike) -> Floats:
-        """θ at any times within the run. A stick that has fallen stays at the fall angle."""
+        """θ (rad) at any `times` (s) within the run, in their shape.
+
+        A stick that has fallen stays at the fall angle.
+
+        >>> simulate(Stick(), 0.1, 1).sample([0, 1]).round(4)
+        array([0.1   , 0.0128])
+        """
         times = valid.within("times", times, 0, self.t_end)
         steps = (
             np.minimum(times, math.inf if self.fall_time is None else self.fall_time) / self._step
@@ -124,6 +146,10 @@ def rightmost_root(toy: Stick) -> complex:
 
     Of a complex pair, this is the upper one. Where n roots coincide, rounding the parameters
     moves them by about 1e-16^(1/n).
+
+    >>> root = rightmost_root(Stick(a=1, delay=0, p=3, d=2))
+    >>> round(root.real, 9), round(root.imag, 9)
+    (-1.0, 1.0)
     """
     valid.instance("toy", toy, Stick)
     return _delay_roots.rightmost(toy.a, toy.damping, toy.p, toy.d, toy.delay)
@@ -138,9 +164,13 @@ def simulate(
     noise: Noise | None = None,
     seed: int = 0,
 ) -> Run:
-    """Let the stick go at `theta0`, and follow it until `t_end` or until it falls.
+    """Let the stick go at `theta0` (rad), and follow it until `t_end` (s) or until it falls.
 
-    Without `noise` the solution is a Taylor series on every step, good to about 1e-12.
+    It has fallen when |θ| reaches `fall_angle` (rad). Without `noise` the solution is a Taylor
+    series on every step, good to about 1e-12. With it, `seed` picks the random kicks.
+
+    >>> simulate(Stick(), 0.1, 5)
+    Run(still up after 5 s)
     """
     theta0, t_end, fall_angle = _checked(toy, theta0, t_end, fall_angle)
     rng = np.random.default_rng(valid.seed(seed))
@@ -148,7 +178,7 @@ def simulate(
         return Run(t_end, 0.0, 1.0, np.array([[theta0]]))
     if noise is not None:
         return _noisy_run(toy, theta0, t_end, fall_angle, noise, rng, record=True)
-    step = 1 / toy._rate()
+    step = 1 / _rate(toy)
     while (run := _exact_run(toy, theta0, t_end, fall_angle, step)) is None:
         step = min(step, toy.delay or step) / 2
     return run
@@ -164,7 +194,13 @@ def fall_times(
     fall_angle: float = math.pi / 2,
     seed: int = 0,
 ) -> Floats:
-    """When each of `n_runs` independent noisy sticks falls; infinity if still up at `t_end`."""
+    """When each of `n_runs` independent noisy sticks falls (s), shape (n_runs,).
+
+    A stick that is still up at `t_end` gets infinity. The other arguments are as in `simulate`.
+
+    >>> fall_times(Stick(), 0.1, 2, 3, noise=Noise(torque=0.01))
+    array([inf, inf, inf])
+    """
     theta0, t_end, fall_angle = _checked(toy, theta0, t_end, fall_angle)
     times = np.zeros(valid.count("n_runs", n_runs, at_most=1e7))
     seed = valid.seed(seed)
@@ -186,11 +222,29 @@ def _checked(
     )
 
 
+def _rate(toy: Stick) -> float:
+    return math.sqrt(toy.a + abs(toy.p)) + toy.damping + abs(toy.d)
+
+
+def _equation(
+    toy: Stick, step: float, theta0: float, fall_angle: float
+) -> tuple[compiled.Equation, float]:
+    """The equation in units of a step, which is shortened to divide the delay exactly."""
+    if toy.delay:
+        valid.number("delay", toy.delay, above=0)
+    lag = math.ceil(toy.delay / step * (1 - 1e-12))
+    if lag > MAX_LAG:
+        raise ValueError(f"delay = {toy.delay:g} spans {lag:.3g} steps; the limit is {MAX_LAG:g}")
+    h = toy.delay / lag if lag else step
+    scaled = toy.a * h * h, toy.damping * h, toy.p * h * h, toy.d * h
+    return compiled.Equation(*scaled, lag, theta0, fall_angle), h
+
+
 def _exact_run(
     toy: Stick, theta0: float, t_end: float, fall_angle: float, step: float
 ) -> Run | None:
     """None if the step turns out to be too long."""
-    equation, h = toy._equation(step, theta0, fall_angle)
+    equation, h = _equation(toy, step, theta0, fall_angle)
     n = math.floor(t_end / h) + 1
     advice = f"the delay and the speed of the motion limit a step to {h:.3g} s, so shorten t_end"
     valid.fits_in_memory(f"a run to t_end = {t_end:g}", 8.0 * (compiled.ORDER + 1) * n, advice)
@@ -218,21 +272,28 @@ def _noisy_run(
     record: bool,
 ) -> Run:
     valid.instance("noise", noise, Noise)
-    rate = max(toy._rate(), 2 * math.pi * noise.frequency, math.sqrt(toy.a * noise.vibration))
-    equation, h = toy._equation(noise.step, theta0, fall_angle)
+    shaking = max(2 * math.pi * noise.frequency, math.sqrt(toy.a * noise.vibration))
+    rate = max(_rate(toy), shaking, max(noise.gain, noise.torque / fall_angle) ** (2 / 3))
+    equation, h = _equation(toy, noise.step, theta0, fall_angle)
     if h * rate > 0.5:
         raise ValueError(
-            f"noise.step must be at most {0.5 / rate:.3g} for this stick, got {noise.step}"
+            f"noise.step must be at most {0.5 / rate:.3g} for this stick and this noise, "
+            f"got {noise.step}"
         )
     n = math.floor(t_end / h) + 1
+    advice = "shorten t_end, or lengthen noise.step"
+    if 0 < toy.delay <= noise.step:
+        advice = f"no step is longer than delay = {toy.delay:g}: lengthen that, or make it 0"
     if n > MAX_NOISY_STEPS:
         raise ValueError(
-            f"t_end must be at most {MAX_NOISY_STEPS * h:.3g} at this step, got {t_end:g}"
+            f"t_end must be at most {MAX_NOISY_STEPS * h:.3g}, got {t_end:g}; {advice}"
         )
-    valid.fits_in_memory(f"a run to t_end = {t_end:g}", 8.0 * n * record, "lengthen noise.step")
+    valid.fits_in_memory(f"a run to t_end = {t_end:g}", 8.0 * n * record, advice)
+    # Any delay that outlasts the run shows the hand nothing but theta0.
+    equation = equation._replace(lag=min(equation.lag, n))
     path = np.empty(n + 1 if record else 1)
     past = np.zeros((equation.lag + 1, 2))
-    path[0] = past[:, 0] = theta0
+    path[0] = past[0, 0] = theta0
     forcing = (
         noise.gain * h**1.5, noise.torque * h**1.5,
         noise.vibration, 2 * math.pi * noise.frequency * h, rng.uniform(0, 2 * math.pi),
@@ -241,6 +302,7 @@ def _noisy_run(
     while done < n:
         size = min(512 + done // 2, STEPS_PER_CALL, n - done)  # few wasted draws if it soon falls
         values = rng.standard_normal(out=path[done + 1 :][:size] if record else np.empty(size))
+        past[done + 1 :][:size, 0] = theta0  # only as needed: a long delay soon ends in a fall
         outcome, steps = compiled.march_noisily(equation, forcing, past, done, values)
         if outcome == compiled.FELL:
             fell = steps * h if steps * h <= t_end else None

@@ -19,6 +19,11 @@ from .._validate import Bools, Floats
 __all__ = ["PROFILES", "Impacts", "Table", "drop", "impacts"]
 
 PROFILES = ("sine", "quadratic", "cubic", "four_piece_cubic")
+"""The shapes that Y(t) can have: a sine, and three imitations of it made of polynomials.
+
+>>> [round(float(Table(profile=name, gamma=1).height(0.25)), 2) for name in PROFILES]
+[1.0, 1.0, 0.97, 1.0]
+"""
 MAX_GAMMA = 1e4
 MAX_SPEED = 1e6  # a flight of a million periods leaves ten digits in the phase
 MAX_TIME = 1e9
@@ -39,11 +44,18 @@ _PIECES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
-    """A table with one of the `PROFILES`, moving with amplitude `gamma`."""
+    """A table with one of the `PROFILES`, moving with amplitude `gamma`.
+
+    >>> round(drop(Table(gamma=0, restitution=0.5), 1, 100).rest_time, 6)
+    3.0
+    """
 
     profile: str = "sine"
+    """The shape of its motion: one of `PROFILES`."""
     gamma: float = 0.055
+    """Its amplitude, in units of gP²/2."""
     restitution: float = 0.85
+    """The share of the closing speed with which the ball rebounds, from 0 to 1."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.profile, str) or self.profile not in PROFILES:
@@ -55,7 +67,13 @@ class Table:
         return asdict(self)  # without what was cached for the kernels
 
     def height(self, t: ArrayLike, derivative: int = 0) -> Floats:
-        """The table's height at the times t, or its first, second or third derivative."""
+        """The table's height at the times t, or its first, second or third derivative.
+
+        The times are in periods, and the result has their shape.
+
+        >>> Table(gamma=0.1).height([0.25, 0.75])
+        array([ 0.1, -0.1])
+        """
         order = valid.count("derivative", derivative, at_most=3)
         return self._height(valid.array("t", t) % 1, order)
 
@@ -92,17 +110,25 @@ class Table:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Impacts:
-    """One entry for each impact."""
+    """What `impacts` and `drop` return. Each array has one entry for each impact.
+
+    >>> hits = drop(Table(gamma=0, restitution=0.5), 1, 3)
+    >>> hits.closing_speed, hits.v
+    (array([2. , 1. , 0.5]), array([1.  , 0.5 , 0.25]))
+    """
 
     toy: Table
+    """The table that the ball bounced on."""
     t: Floats
+    """The time, in periods."""
     v: Floats
-    """The ball's velocity just after."""
+    """The ball's velocity just after, upward and in units of gP/2."""
     phase: Floats
     """t modulo 1, at full precision however large t is."""
     closing_speed: Floats
+    """The ball's speed towards the table just before, in units of gP/2."""
     flight_time: Floats
-    """The length of the flight that led to the impact."""
+    """The length of the flight that led to the impact, in periods."""
     stuck: Bools
     """Whether the ball then rides on the table, until that falls away faster than gravity."""
     rest_time: float | None
@@ -113,7 +139,14 @@ class Impacts:
         return f"Impacts({len(self.t)} impacts, {self.stuck.sum()} stuck{rest})"
 
     def jacobians(self) -> Floats:
-        """For each flight, the derivative of (t, v) after its impact by (t, v) at its launch."""
+        """For each flight, the derivative of (t, v) after its impact by (t, v) at its launch.
+
+        The shape is (impacts, 2, 2).
+
+        >>> drop(Table(gamma=0, restitution=0.5), 1, 2).jacobians()[1].round(9) + 0
+        array([[1. , 1. ],
+               [0. , 0.5]])
+        """
         if self.stuck.any() or not self.closing_speed.all():
             raise ValueError("the ball stuck or grazed, where the impact map has no derivative")
         toy, flight, closing = self.toy, self.flight_time, self.closing_speed
@@ -125,7 +158,13 @@ class Impacts:
         return np.stack([by_t, by_v, w * by_t - 2 * r, w * by_v - r], axis=-1).reshape(-1, 2, 2)
 
     def lyapunov_exponent(self) -> float:
-        """The growth rate per impact of a small disturbance over these impacts."""
+        """The growth rate per impact of a small disturbance over these impacts.
+
+        It is a natural logarithm, and positive where the bouncing is chaotic.
+
+        >>> impacts(Table(gamma=0.5), 0, 5, 500).lyapunov_exponent() > 0
+        True
+        """
         if not len(self.t):
             raise ValueError("a Lyapunov exponent needs at least one impact")
         product, growth = self.jacobians(), 0.0
@@ -143,7 +182,10 @@ class Impacts:
 def impacts(toy: Table, t0: float, v0: float, n: int) -> Impacts:
     """The next n impacts of a ball launched from the table at `t0` with the velocity `v0`.
 
-    There are fewer if it comes to rest.
+    `t0` is in periods, and `v0` in units of gP/2. There are fewer impacts if it comes to rest.
+
+    >>> impacts(Table(gamma=0, restitution=0.5), 0, 1, 3).t
+    array([1.  , 1.5 , 1.75])
     """
     t0 = _start_time(toy, t0)
     v0 = valid.number("v0", v0, at_most=MAX_SPEED)
@@ -156,7 +198,13 @@ def impacts(toy: Table, t0: float, v0: float, n: int) -> Impacts:
 
 
 def drop(toy: Table, height: float, n: int, *, t0: float = 0.0) -> Impacts:
-    """The first n impacts of a ball let go from rest at `height` above the table's mean level."""
+    """The first n impacts of a ball let go from rest at `height` above the table's mean level.
+
+    `height` is in units of gP²/2, and `t0`, when it is let go, in periods.
+
+    >>> drop(Table(gamma=0, restitution=0.5), 1, 3).t
+    array([1. , 2. , 2.5])
+    """
     t0 = _start_time(toy, t0)
     surface = float(toy._height(t0 % 1, 0))
     gap = valid.number("height", height, at_most=MAX_SPEED**2 / 4) - surface
