@@ -8,6 +8,7 @@ dependencies:
   - scipy>=1.13
   - matplotlib-base>=3.9
   - numba>=0.60
+  - ipython>=8
   - ipykernel>=6.29
   - nbformat>=5.10
   - papermill>=2.6

@@ -8,6 +8,7 @@ from scipy.integrate import solve_ivp
 from trampoline_lib.toys import bird
 
 R = bird.Bird()
+TOP = bird.Bird(damping=0, restitution=1, wait=1e9, still_evaporation=0, swing_evaporation=0)
 S = bird.Bird(still_evaporation=0, swing_evaporation=4.9e-5, damping=1.5e-5)
 
 
@@ -118,6 +119,13 @@ def test_a_bird_that_never_dunks(toy, stop):
         ("damping must be at least 0", lambda: bird.Bird(damping=-1)),
         ("release_angle must be below", lambda: bird.Bird(dunk_angle=1, drain_time=0.1)),
         ("t_end must be at most", lambda: bird.simulate(bird.Bird(damping=1e4), 100)),
+        ("swing_evaporation must be at most 200", lambda: bird.Bird(swing_evaporation=1e30)),
+        ("still_evaporation must be at most", lambda: bird.Bird(still_evaporation=1e30)),
+        ("drain_time must be at least 1e-30", lambda: bird.Bird(drain_time=1e-300)),
+        (
+            "t_end = 10000 is out of reach",
+            lambda: bird.simulate(TOP, 1e4, first_impact=(0.007, 1e6)),
+        ),
         ("seed", lambda: bird.simulate(R, 1, seed=None)),
         ("first_impact", lambda: bird.simulate(R, 1, first_impact=(1, 1))),
         ("times must be at most", lambda: bird.simulate(R, 1).sample(2)),

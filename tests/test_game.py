@@ -75,3 +75,51 @@ def test_both_players_guarantees(shape):
         assert_allclose([game.p1.sum(), game.p2.sum()], 1)
         assert min(*game.p1, *game.p2) >= 0 and 0 <= game.gap < 1e-10
         assert game.maximin.value <= game.value <= game.minimax.value
+
+
+def assert_solved(payoff, tolerance):
+    game = tl.solve_game(payoff)
+    assert_allclose([game.p1.sum(), game.p2.sum()], 1)
+    assert min(*game.p1, *game.p2) >= 0
+    assert (payoff @ game.p2).max() - (game.p1 @ payoff).min() <= tolerance * np.ptp(payoff)
+    return game
+
+
+def test_games_that_are_nearly_of_low_rank():
+    rng = np.random.default_rng(0)
+    for rows, columns in rng.integers(5, 61, (200, 2)):
+        payoff = rng.normal(size=(rows, 3)) @ rng.normal(size=(3, columns))
+        assert_solved(payoff + 1e-9 * rng.normal(size=payoff.shape), 1e-8)
+
+
+LARGE = {
+    "random": lambda rng: rng.normal(size=(320, 330)),
+    "tall": lambda rng: rng.normal(size=(11_000, 10)),
+    "wide": lambda rng: rng.normal(size=(10, 11_000)),
+    "ties": lambda rng: rng.integers(2, size=(320, 330)),
+    "repeats": lambda rng: np.kron(rng.normal(size=(80, 80)), np.ones((4, 4))),
+    "rank 3": lambda rng: rng.normal(size=(320, 3)) @ rng.normal(size=(3, 330)),
+    "legs": lambda _: tl.payoff_matrix(
+        tl.Trampoline((90, 90)), np.linspace(0, 0.265, 400), heights=(0.9, 0.9)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_large_game_needs_no_simplex_method(name, monkeypatch):
+    monkeypatch.delattr("scipy.optimize.linprog")
+    assert_solved(LARGE[name](np.random.default_rng(0)), 1e-10)
+
+
+def test_a_large_game_plays_what_the_simplex_method_would(monkeypatch):
+    payoff = tl.payoff_matrix(BED, np.linspace(0, 0.12, 320), heights=(0.9, 0.9))
+    interior = tl.solve_game(payoff)
+    monkeypatch.setattr("trampoline_lib.equilibrium.LARGE", np.inf)
+    assert_allclose(interior.p1, tl.solve_game(payoff).p1, rtol=1e-4)  # so the zeros are the same
+
+
+def test_a_huge_irrelevant_entry_hides_nothing_in_a_large_game():
+    payoff = np.random.default_rng(0).normal(size=(320, 320))
+    expected = tl.solve_game(payoff[1:]).value
+    payoff[0] = -1e12
+    assert_allclose(tl.solve_game(payoff).value, expected, atol=1e-9)

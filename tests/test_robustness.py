@@ -68,6 +68,7 @@ ENDLESS = {
     "no events": "tl.simulate(bed, [-0.18, -0.18], t_end=1e10 ** k)",
     "crowd": "tl.simulate(tl.Trampoline([1] * 999), [1] * 999, t_end=1e6 ** k / 10, record=False)",
     "sweep": "tl.energy_transfer(bed, [0.95] * 9999, heights=[0.2**k] * 2, max_steps=1e14)",
+    "game": "tl.solve_game(np.random.default_rng(0).normal(size=(1500**k, 1500**k)))",
     "bird": "bird.simulate(bird.Bird(), 5e6 ** k)",
     "sticks": "stick.fall_times(stick.Stick(), 0.1, 1e6 ** k, 100, noise=stick.Noise(torque=0.01))",
     "table": "table.impacts(table.Table(gamma=1e3), 0, 1e4, 4e7 ** k)",
@@ -76,9 +77,10 @@ ENDLESS = {
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 @pytest.mark.parametrize("name", ENDLESS)
-def test_ctrl_c(name):
+@pytest.mark.parametrize("plain", ["0", "1"], ids=["compiled", "plain"])
+def test_ctrl_c(name, plain):
     code = f"""
-import signal, trampoline_lib as tl
+import signal, numpy as np, trampoline_lib as tl
 from trampoline_lib.toys import bird, stick, table
 bed = tl.Trampoline()
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -87,14 +89,17 @@ for k in (0, 1):  # the first call is brief, and loads the kernel
     {ENDLESS[name]}
 """
     with subprocess.Popen(
-        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        [sys.executable, "-c", code],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"NUMBA_DISABLE_JIT": plain},
     ) as child:
         try:
             child.stdout.readline(), child.stdout.readline()
             time.sleep(0.3)
             child.send_signal(signal.SIGINT)
             sent = time.perf_counter()
-            assert b"KeyboardInterrupt" in child.communicate(timeout=30)[1]
+            assert b"KeyboardInterrupt" in child.communicate(timeout=10)[1]
             print(f"{name} stopped {time.perf_counter() - sent:.2f} s after Ctrl-C")
         finally:
             child.kill()
@@ -106,8 +111,9 @@ def installed(tmp_path):
     copy = tmp_path / "trampoline_lib"
     shutil.copytree(Path(tl.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__"))
 
-    def run(**variables):
-        code = """from trampoline_lib.toys import stick
+    def run(first="", **variables):
+        code = f"""{first}
+from trampoline_lib.toys import stick
 theta = stick.simulate(stick.Stick(), 0.1, 1).sample(1)
 print(theta, len(stick.compiled.march.stats.cache_hits))"""
         environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | variables
@@ -136,6 +142,33 @@ def test_an_installation_with_nowhere_to_cache(installed):
     blocked = copy / "_kernels" / "__pycache__"
     blocked.touch()  # a file in the folder's place stops even root
     assert run(HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (0.0127738414, False)
+
+
+@pytest.mark.parametrize(("pattern", "kept"), [("*.nbi", 0), ("*.nbc", 0.5)])
+def test_a_damaged_cache_is_mended(installed, pattern, kept):
+    copy, run = installed
+    run()
+    (file,) = copy.rglob(pattern)
+    os.truncate(file, int(kept * file.stat().st_size))
+    assert [run(), run()] == [(0.0127738414, False), (0.0127738414, True)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sets a POSIX limit")
+def test_a_full_disk(installed):
+    _, run = installed
+    no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
+    assert run(no_room, PYTHONDONTWRITEBYTECODE="1") == (0.0127738414, False)
+
+
+def test_a_numba_without_its_private_option(installed):
+    _, run = installed
+    forget = """from numba.core.cpu import CPUTargetOptions
+import numba.core.registry
+numba.core.registry.cpu_target.target_context.refresh()  # numba's own code uses the option
+for kind in CPUTargetOptions.__mro__:
+    if "_nrt" in vars(kind):
+        del kind._nrt"""
+    assert run(forget) == (0.0127738414, False)
 
 
 def test_the_dask_example(tmp_path):

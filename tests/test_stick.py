@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -120,6 +122,10 @@ def test_from_length():
     assert stick.Stick.from_length(0.981, delay=0.1) == stick.Stick(a=1.5 * 9.81 / 0.981, delay=0.1)
 
 
+def noisy(delay, t_end):
+    return stick.simulate(stick.Stick(delay=delay), 0.1, t_end, noise=stick.Noise(torque=0.1))
+
+
 @pytest.mark.parametrize(
     ("message", "call"),
     [
@@ -129,6 +135,12 @@ def test_from_length():
         ("length must be positive", lambda: stick.Stick.from_length(-1)),
         ("t_end", lambda: stick.simulate(TOY, 0.1, 1e12)),
         ("noise.step", lambda: stick.simulate(TOY, 0.1, 1, noise=stick.Noise(step=0.1))),
+        ("noise.step", lambda: stick.simulate(TOY, 0.1, 1, noise=stick.Noise(gain=1e9))),
+        ("noise.step", lambda: stick.simulate(TOY, 0.1, 1, noise=stick.Noise(torque=1e9))),
+        ("delay = 1e-09", lambda: noisy(1e-9, t_end=1)),
+        ("delay = 1e-09", lambda: noisy(1e-9, t_end=100)),
+        ("delay = 1e.06 spans", lambda: noisy(1e6, t_end=1)),
+        ("delay must be at least 1e-30", lambda: stick.simulate(stick.Stick(delay=1e-320), 0.1, 1)),
         ("frequency must be positive", lambda: stick.Noise(vibration=0.5)),
         ("noise must be a Noise", lambda: stick.simulate(TOY, 0.1, 1, noise=0.1)),
         ("times must be at most", lambda: stick.simulate(TOY, 0.1, 1).sample(2)),
@@ -138,3 +150,15 @@ def test_from_length():
 def test_refusal(message, call):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_a_delay_that_outlasts_the_fall_changes_nothing_and_costs_nothing():
+    noise = stick.Noise(torque=0.1)
+    expected = stick.fall_times(stick.Stick(delay=10), 0.1, 20, 50, noise=noise)
+    assert expected.max() < 10
+    tracemalloc.start()
+    times = stick.fall_times(stick.Stick(delay=1e5), 0.1, 20, 50, noise=noise)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_allclose(times, expected, rtol=1e-12)
+    assert peak < 1e7

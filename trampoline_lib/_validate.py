@@ -24,7 +24,7 @@ _DEEPEST = 64  # numpy refuses lists nested more deeply
 
 def shown(value: Any) -> str:
     """A value as an error message quotes it."""
-    if isinstance(value, np.ndarray | np.generic) and value.size <= 100:
+    if (type(value) is np.ndarray or isinstance(value, np.generic)) and value.size <= 100:
         value = value.tolist()
     return reprlib.repr(value)
 
@@ -46,7 +46,9 @@ def _carries_unit(value: Any, depth: int = 0) -> bool:
         for name in ("unit", "units")
     ):
         return True
-    return hasattr(getattr(value, "dtype", None), "units")  # a pandas column of quantities
+    # pandas keeps a quantity's unit in its dtype, and xarray the quantity itself as its data.
+    parts = (getattr(value, name, None) for name in ("dtype", "data") if hasattr(type(value), name))
+    return any(hasattr(part, "units") for part in parts)
 
 
 def array(
