@@ -15,6 +15,11 @@ def balls(bed, y0, v0=None, t_end=20):
     return run.t, run.y, run.v, *run.sample(np.linspace(0, t_end, 7)), bed.forces(run.y)
 
 
+def verbs(bed, y0):
+    run = tl.simulate(bed, y0, t_end=5)
+    return *run.apexes(0), run.peak_forces(), tl.lyapunov_spectrum(run)
+
+
 def dunks(t_end, noise=0, **fields):
     run = bird.simulate(bird.Bird(**fields), t_end, noise=noise)
     return run.dunk_times, run.t_end, *run.sample(np.linspace(0, run.t_end, 7))
@@ -38,6 +43,8 @@ CASES = {
     "graze": lambda: balls(BED, [-0.24426, 100], t_end=1),
     "one ball": lambda: balls(tl.Trampoline([70]), [1]),
     "three": lambda: balls(THREE, [1, 1, 1], [0, 1, 0]),
+    "verbs of two": lambda: verbs(BED, [1, 0.9]),
+    "verbs of three": lambda: verbs(THREE, [1, 1, -0.1]),
     "lags": lambda: (tl.energy_transfer(BED, np.linspace(0, 1, 20)),),
     "game": lambda: (tl.payoff_matrix(BED, np.linspace(0, 0.5, 6)),),
     "multipliers": lambda: (abs(tl.floquet_multipliers(BED, 1)),),
