@@ -67,7 +67,7 @@ def _interpreted(function: Callable[..., Any]) -> Callable[..., Any]:
 def _say_once() -> None:
     logging.getLogger("trampoline_lib").warning(
         "trampoline_lib is running as plain Python, because %s. "
-        "The numbers are the same, but long runs take some hundreds of times longer.",
+        "The numbers are the same, but long runs take tens to hundreds of times longer.",
         _WHY_PLAIN,
     )
 
