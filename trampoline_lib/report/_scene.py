@@ -53,7 +53,7 @@ class Scene(NamedTuple):
 def sampled(run: Run, times: Floats) -> tuple[Floats, Floats, Floats]:
     """The heights (m) of the balls, of their energies, and of the string at its ends and balls."""
     y, v = run.sample(times)
-    return y, y + v**2 / (2 * run.bed.gravity), run.bed.string(y)[1]
+    return y, run.bed.energy_height(y, v), run.bed.string(y)[1]
 
 
 def staged(run: Run, times: Floats, fps: int, title: str, caption: str) -> Scene:

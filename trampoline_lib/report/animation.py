@@ -24,6 +24,9 @@ FPS = 25
 PAUSES = (0.3, 0.7)  # s, on the first and last frames, so that the loop is not taken for motion
 SHOWN_WIDTH = 540  # px, where the page has room
 MOVIES = {".gif": _movie.gif, ".mp4": _movie.mp4}
+# When a cell is run again, Chromium reuses the image that it has, and may leave it frozen.
+# A random comment, added in the browser, makes it a new image that plays from the start.
+AFRESH = "this.onload=null;this.src+='%3C!--'+Math.random().toFixed(9)+'--%3E'"
 
 NUDGE = 1e-11  # of the motion's size: far above round-off, so that its growth can be measured
 MOST_GROWTH = 1e8  # round-off that grows by more may change a digit of the SVG
@@ -66,7 +69,7 @@ class Animation:
         source = "data:image/svg+xml," + quote(self._svg(), safe=" /:;,='(){}@")
         image = (
             f'<img src="{source}" alt="{escape(self._description())}" width="{SHOWN_WIDTH}" '
-            'style="max-width:100%">'
+            f'style="max-width:100%" onload="{AFRESH}">'
         )
         return {"text/html": image}, {}
 
@@ -169,7 +172,7 @@ def _one_figure(value: float) -> float:
 def _bounce_time(run: Run) -> float:
     """Roughly how long (s) a flight and a contact take together."""
     bed = run.bed
-    height = max(0, (run.y[0] + run.v[0] ** 2 / (2 * bed.gravity)).max())
+    height = max(0, bed.energy_height(run.y[0], run.v[0]).max())
     contact = math.pi * math.sqrt(sum(bed.masses) * bed.length / (4 * bed.tension))
     return math.sqrt(8 * height / bed.gravity) + contact
 
