@@ -13,7 +13,6 @@ OF_SPAN = 1e-5  # by value: this share of what the panel's series span along tha
 OF_SIZE = 1e-7  # and this share of the value, since the file holds nine digits
 ON_LOG_AXES = 1e-4  # or this share of the value alone
 STANDARD_ERRORS = 3.0  # by distribution: this much sampling error, and the declared wander
-SAME_PLACE = 0.02  # the share of its span by which a chaotic curve's x may vary
 
 
 def read(path):
@@ -41,7 +40,8 @@ def compare(new, old, rules):
         excess, how = by_value(values, old, title, rules)
         if excess > 1 and rule.get("chaotic"):
             # Two runs of one system may have one distribution, and still be swapped.
-            others = (t for t in old if t != title and by_value(values, old, t, rules)[0] <= 1)
+            rivals = (t for t in old if t != title and len(np.unique(old[t][1][-1])) > 1)
+            others = (t for t in rivals if by_value(values, old, t, rules)[0] <= 1)
             if other := next(others, None):
                 excess, how = np.inf, f"has the values of {other}"
             else:
@@ -64,7 +64,7 @@ def by_value(new, figure, title, rules):
         if "log" in rule and rule["log"][k]:
             allowed = ON_LOG_AXES * abs(b)
         else:
-            allowed = OF_SPAN * _span(figure, title, quantity) + OF_SIZE * abs(b)
+            allowed = OF_SPAN * span(figure, title, quantity) + OF_SIZE * abs(b)
         allowed = np.maximum(allowed + (rule.get("round_off", 0) if k else 0), 1e-100)
         off = abs(a - b)
         if (excess := (off / allowed).max()) > worst[0]:
@@ -74,7 +74,8 @@ def by_value(new, figure, title, rules):
     return worst
 
 
-def _span(figure, title, quantity):
+def span(figure, title, quantity):
+    """The range of a quantity over every series in the same panel."""
     panel = title.split(" | ")[0] + " | "
     alike = [
         column
@@ -94,12 +95,16 @@ def by_distribution(new, old, rule):
             break
         shared += 1
     new, old = (_as_drawn(values, rule) for values in (new, old))
-    if not shared and new.shape == old.shape and (np.diff(old[0]) > 0).all():
-        shared = int((abs(new[0] - old[0]) <= SAME_PLACE * np.ptp(old[0])).all())
-    if not shared:
-        return _as_clouds(new, old, rule["chaotic"])
-    pairs = zip(new[shared:], old[shared:])
-    return max(_on_a_grid(old[:shared], a, b, rule["chaotic"]) for a, b in pairs)
+    if not shared and new.shape == old.shape and old.shape[1] > 1 and (np.diff(old[0]) > 0).all():
+        moved, steps = abs(new[0] - old[0]).max() / np.ptp(old[0]), np.diff(old[0])
+        shared = int(moved <= rule["chaotic"])  # a curve whose x varies a little
+        if not shared and np.allclose(steps, steps[0], rtol=1e-3, atol=0):
+            return moved / rule["chaotic"], f"has its even steps moved by {moved:.0%} of their span"
+    pairs = zip(new[shared:], old[shared:]) if shared else []
+    found = [_on_a_grid(old[:shared], a, b, rule["chaotic"]) for a, b in pairs]
+    if not shared or np.unique(old[:shared], axis=1).shape[1] < old.shape[1] / 2:
+        found.append(_as_clouds(new, old, rule["chaotic"]))  # many points at each x are a cloud too
+    return max(found)
 
 
 def _as_drawn(values, rule):
@@ -121,14 +126,14 @@ def _on_a_grid(grid, new, old, wander):
     ranks = [np.unique(axis, return_inverse=True)[1] for axis in grid]
     worst = 0.0, "has the same distribution"
     for parts in (1, 2, 4, 8, 16):
-        if parts > 1 and len(old) < 3 * parts ** len(grid):
+        if parts > 1 and len(old) < (3 * parts if len(grid) == 1 else (4 * parts) ** 2):
             break
         blocks = sum(r * parts // (r.max() + 1) * parts**k for k, r in enumerate(ranks))
         for block in np.unique(blocks):
             inside = blocks == block
             excess = _as_samples(new[inside], old[inside], slack)
             where = f"{inside.sum()} points from row {inside.argmax() + 2}"
-            worst = max(worst, (excess, f"is distributed differently over {where}"))
+            worst = max(worst, (excess, f"differs most in distribution over {where}"))
     return worst
 
 
@@ -161,10 +166,17 @@ def _as_clouds(new, old, wander):
         # Offset by an odd fraction, so that no much repeated value lies on an edge.
         steps = np.linspace(-0.0137, 1.0211, 13 if len(old) == 2 else 6)
         edges.append([-np.inf, *(low + steps * ((high - low) or abs(low) or 1)), np.inf])
-    excess = np.histogramdd(new.T, edges)[0] / n - np.histogramdd(old.T, edges)[0] / m
+    ours, theirs = np.histogramdd(new.T, edges)[0], np.histogramdd(old.T, edges)[0]
+    excess, error = ours / n - theirs / m, np.sqrt((1 / n + 1 / m) / 2)
+    # Cell by cell, for structure that no one box holds: chi-squared, less what chance gives.
+    pooled = (ours + theirs)[ours + theirs > 0] / (n + m)
+    beyond_chance = (excess[ours + theirs > 0] ** 2 / pooled).sum() - 2 * error**2 * len(pooled)
+    by_chance = STANDARD_ERRORS * 2 * error**2 * np.sqrt(2 * len(pooled))
+    scattered = np.sqrt(max(beyond_chance, 0)) / (4 * wander + np.sqrt(by_chance))
     for axis, cuts in enumerate(edges):
         running = np.insert(excess.cumsum(axis), 0, 0, axis)
         starts, stops = np.transpose(list(itertools.combinations(range(len(cuts)), 2)))
         excess = running.take(stops, axis) - running.take(starts, axis)
-    share, allowed = abs(excess).max(), wander + STANDARD_ERRORS * np.sqrt((1 / n + 1 / m) / 2)
-    return share / allowed, f"has {share:.0%} of its points elsewhere"
+    share = abs(excess).max()
+    boxed = share / (wander + STANDARD_ERRORS * error)
+    return max(boxed, scattered), f"has at least {share:.0%} of its points elsewhere"

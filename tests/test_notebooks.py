@@ -9,10 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import compare_figures
 import nbformat
 import pytest
 
 import trampoline_lib
+from trampoline_lib.cli.parameters import RECORD
 from trampoline_lib.cli.runner import MAX_STARTS, STILLBORN
 
 ROOT = Path(__file__).parents[1]
@@ -23,6 +25,16 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 def rows(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def committed_files():
+    return sorted(file.name for file in (ROOT / "figures").glob("[!.]*"))
+
+
+def owner(name):
+    """The notebook whose name a file's name begins with."""
+    stems = [path.stem for path in NOTEBOOKS if re.match(rf"{path.stem}[._]", name)]
+    return max(stems, key=len, default="")
 
 
 def run(folder, *arguments):
@@ -48,7 +60,7 @@ def run(folder, *arguments):
 
 
 @each_notebook
-def test_outputs_and_verdicts_are_the_committed_ones(path, tmp_path):
+def test_outputs_verdicts_and_figures_are_the_committed_ones(path, tmp_path):
     shutil.copy(path, tmp_path)
     run(tmp_path, "pytest", "--nbval", "--nbval-current-env", "-q", "-x", path.name)
 
@@ -61,8 +73,16 @@ def test_outputs_and_verdicts_are_the_committed_ones(path, tmp_path):
         [row[k] for k in keys] for row in published
     ]
     assert all(row["verdict"] != "not scored" for row in published)
-    for written in set(claims.parent.iterdir()) - {claims}:
-        assert (ROOT / "figures" / written.name).exists(), "run `make figures`"
+
+    written = {file.name for file in claims.parent.iterdir()} - {claims.name}
+    committed = {name for name in committed_files() if owner(name) == path.stem}
+    assert written | {path.stem + RECORD} == committed, "run `make figures`, and delete strays"
+    faults = compare_figures.folder_faults(claims.parent, compare_figures.declared([path]))
+    assert not faults, "\n".join(faults)
+
+
+def test_every_committed_figure_has_a_notebook():
+    assert [name for name in committed_files() if not owner(name)] == ["claims.csv"]
 
 
 @each_notebook

@@ -51,7 +51,7 @@ def rules(
         chaotic = dict.fromkeys([chaotic] if isinstance(chaotic, str) else chaotic, WANDER)
     for name, share in chaotic.items():
         for rule in called(name):
-            rule["chaotic"] = valid.number(f"chaotic[{name!r}]", share, above=0, at_most=1)
+            rule["chaotic"] = valid.number(f"chaotic[{name!r}]", share, above=0)
     for name, bound in (round_off or {}).items():
         for rule in called(name):
             rule["round_off"] = valid.number(f"round_off[{name!r}]", bound, above=0)
