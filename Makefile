@@ -24,7 +24,7 @@ locked = .venv/bin/python -m uv pip install --quiet --compile-bytecode --python 
 install = @$(if $(READY),$(locked),$(RUN) pip install --quiet --prefer-binary -e ".[$(1)]")
 
 .DEFAULT_GOAL := help
-.PHONY: help figures notebooks pin lab test lint test-browser movies site dist-check bench soak lock
+.PHONY: help figures notebooks pin lab test sweep lint test-browser movies site dist-check bench soak lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -43,6 +43,9 @@ lab: $(READY) ## Open the notebooks in JupyterLab
 
 test: $(READY) ## Run the unit tests, and every notebook against its stored outputs
 	$(RUN) pytest -n auto --maxprocesses 8 --dist worksteal
+
+sweep: $(READY) ## Run the notebooks at the ends of their ranges, and check the exercises (ONLY=)
+	"$(PY)" tools/sweep.py $(ONLY)
 
 lint: $(READY) ## Check the code with ruff and mypy
 	$(RUN) ruff check .
