@@ -6,7 +6,11 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass_1: 70.0  # kg, where the slider starts (20 to 120)
-mass_2: 70.0  # kg, likewise
-lag: 0.48  # of ball 1's solo contact time, likewise
-seed: 0  # for your opponent's choices
+mass_1: 70.0  # kg, the ball that lands first [10 to 200]
+mass_2: 70.0  # kg, the ball that lands second [10 to 200]
+lag: 0.48  # of the time that ball 1 would spend on the string alone [0 to 1]
+spacing_fraction: 0.3333333333333333  # the balls' distance, over the string's length [0.04 to 0.9]
+stiffness: 5000.0  # N/m, at the middle of the string [3200 to 500000]
+height: 0.9  # m, both players' drop in the game [0.6 to 2.5]
+leg: 0.05  # m, your leg in the game [0 to 0.5]
+seed: 0  # for your opponent's choices [0 to 1000000]

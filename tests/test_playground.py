@@ -5,9 +5,11 @@ import itertools
 import nbformat
 import numpy as np
 import pytest
+from ipywidgets import FloatText
 from numpy.testing import assert_allclose
 
 import trampoline_lib as tl
+from trampoline_lib import report
 from trampoline_lib.cli import notebooks
 
 
@@ -51,10 +53,27 @@ def test_the_game_follows_the_height(playground):
 
 def test_only_the_button_plays_a_round(playground):
     live, rounds = playground["match"], playground["rounds"]
-    live.controls["height"].value, live.controls["leg"].value = 2, 0.3
-    assert len(rounds) == 1
-    live.controls["presses"].click()
-    assert_allclose(rounds[1:], [(0.3, 0, tl.payoff_matrix(tl.Trampoline(), [0.3], [0])[0, 0])])
+    leg = playground["legs"][30]
+    live.controls["height"].value, live.controls["leg"].value = 2, leg
+    payoff = 100 * tl.payoff_matrix(tl.Trampoline(), [leg], [0])[0, 0]
+    assert live.caption.value.endswith(f"can expect {payoff:+.2f}%. No round has been played.")
+    for _ in range(3):
+        live.controls["presses"].click()
+    assert_allclose(rounds, [(leg, 0, payoff)] * 3)
+    assert "Round 3" in live.caption.value and f"total of {3 * payoff:+.2f}%" in live.caption.value
+    live.controls["resets"].click()
+    assert not rounds and "No round" in live.caption.value
+
+
+def test_a_label_stays_in_the_picture_when_the_ticks_widen():
+    fig, ax = report.figure()
+    (line,) = ax["a"].plot([], [])
+    ax["a"].set_ylabel("payoff")
+    live = report.Live(
+        fig, lambda top: line.set_data([0, 1], [0, top]) or "", {"top": FloatText(5)}
+    )
+    live.controls["top"].value = -0.00123
+    assert ax["a"].yaxis.label.get_window_extent().x0 >= 0
 
 
 def test_a_failure_is_shown(playground):

@@ -1,7 +1,8 @@
-"""Move a slider in real JupyterLab. Set CHROMIUM if the browser is not on the PATH."""
+"""Use the playground in real JupyterLab. Set CHROMIUM if the browser is not on the PATH."""
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,6 +18,8 @@ import trampoline_lib as tl
 from trampoline_lib.cli import notebooks
 
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "google-chrome", "chromium-browser")
+NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+LEGS = np.linspace(0, 0.5, 50)
 
 
 @pytest.fixture
@@ -50,32 +54,59 @@ def lab(tmp_path):
         server.wait(30)
 
 
-def test_a_slider_moves_the_picture(lab):
+@pytest.fixture
+def page():
     executable = next(filter(None, map(shutil.which, BROWSERS)), None)
     assert executable, "install Chromium or Chrome, or set CHROMIUM to its path"
-    expect.set_options(timeout=90_000)  # the first run may have to compile
+    expect.set_options(timeout=120_000)  # the first run may have to compile
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
         # Tall, because JupyterLab draws only the cells that are in view.
-        page = browser.new_page(viewport={"width": 1200, "height": 5000})
-        page.goto(lab)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'",
-            timeout=120_000,
-        )
-        page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
-        expect(page.get_by_text("Your leg was 0.05 m")).to_be_visible()
-
-        picture, caption = (
-            page.locator("img.widget-image").first,
-            page.locator(".widget-html-content").first,
-        )
-        expect(caption).to_contain_text("ball 2 for 1.99 m")
-        before = picture.get_attribute("src")
-        page.locator(".noUi-handle").first.press("ArrowRight")  # over the first jump of Fig 5
-        readout = page.locator(".widget-readout").first
-        expect(readout).not_to_have_text("0.48")
-        gain = tl.energy_transfer(tl.Trampoline(), float(readout.inner_text()))[0, 1]
-        expect(caption).to_contain_text(f"ball 2 for {1 + gain:.2f} m")
-        expect(picture).not_to_have_attribute("src", before)
+        yield browser.new_page(viewport={"width": 1200, "height": 8000})
         browser.close()
+
+
+def open_notebook(page, address):
+    page.goto(address)
+    page.wait_for_function(
+        f"{NOTEBOOK}?.sessionContext?.kernelDisplayStatus == 'idle'", timeout=180_000
+    )
+
+
+def test_the_playground_is_played_saved_and_reopened(lab, page):
+    open_notebook(page, lab)
+    page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+    button = page.get_by_role("button", name="Play a round")
+    expect(button).to_be_visible()
+    pictures, captions = page.locator(".jp-RenderedImage img"), page.locator(".live-caption")
+    expect(captions).to_have_count(3)
+
+    expect(captions.first).to_contain_text("ball 2 for 1.99 m")
+    before = pictures.first.get_attribute("src")
+    page.locator(".noUi-handle").first.press("ArrowRight")  # over the first jump of Fig 5
+    readout = page.locator(".widget-readout").first
+    expect(readout).not_to_have_text("0.48")
+    gain = tl.energy_transfer(tl.Trampoline(), float(readout.inner_text()))[0, 1]
+    expect(captions.first).to_contain_text(f"ball 2 for {1 + gain:.2f} m")
+    expect(pictures.first).not_to_have_attribute("src", before)
+
+    expect(captions.last).to_contain_text("No round has been played")
+    total = 0
+    for number in range(1, 6):
+        button.click()
+        expect(captions.last).to_contain_text(f"Round {number}:")
+        shown = re.search(r"was (\S+) m and hers (\S+) m", captions.last.inner_text()).groups()
+        yours, hers = (LEGS[abs(LEGS - float(leg)).argmin()] for leg in shown)
+        total += 100 * tl.payoff_matrix(tl.Trampoline(), yours, hers, heights=(0.9, 0.9))[0, 0]
+    score = f"total of {round(total, 2) + 0:+.2f}%"
+    expect(captions.last).to_contain_text(score)
+
+    page.evaluate(f"{NOTEBOOK}.context.save()")
+    page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+    open_notebook(page, lab)
+    dead = page.get_by_text("Error displaying widget")
+    expect(dead).to_have_count(3)  # so the new kernel has been asked for them
+    expect(dead.first).to_have_css("font-size", "0px")
+    expect(pictures).to_have_count(3)
+    expect(pictures.last).to_be_visible()
+    expect(captions.last).to_contain_text(score)

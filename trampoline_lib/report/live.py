@@ -11,13 +11,29 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-SCREEN_DPI = 90
+SCREEN_DPI = 100
+# Widgets die with their kernel, and JupyterLab then puts an error in their place.
+DEAD_CONTROLS = (
+    ".jp-OutputArea:has(.live-caption) .jp-OutputArea-output.jupyter-widgets:not(:has(*))"
+)
+CAPTION = (
+    f"<style>{DEAD_CONTROLS} {{ font-size: 0 }} {DEAD_CONTROLS}::after "
+    '{ content: "Run all cells to bring back the controls."; font-size: 0.85rem }</style>'
+    '<p class="live-caption">'
+)
 
 
 class Live:
     """Calls `update` with the controls' values whenever one changes, and redraws the figure.
 
     `update` changes the figure's data and returns a caption. A button's value counts its presses.
+    `Page.live` makes one, and shows it.
+
+    >>> from ipywidgets import IntSlider
+    >>> live = Live(Figure(), lambda n: f"{n} balls", {"n": IntSlider(2)})
+    >>> live.controls["n"].value = 3
+    >>> live.caption.value
+    '3 balls'
     """
 
     def __init__(
@@ -28,15 +44,17 @@ class Live:
             format="png", layout={"max_width": "100%", "align_self": "flex-start"}
         )
         self.caption = ipywidgets.HTML()
-        row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self.widget = ipywidgets.VBox([row, self.picture, self.caption])
+        self.row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
+        self.widget = ipywidgets.VBox([self.row, self.picture, self.caption])
         self._fig, self._update, self._presses = fig, update, dict.fromkeys(controls, 0)
         for name, control in controls.items():
             if isinstance(control, ipywidgets.Button):
                 control.on_click(lambda _, name=name: self._press(name))
             else:
                 control.observe(lambda _: self._follow(), "value")
+        self._layout, self._tick_widths = fig.get_layout_engine(), [0]
         self._recompute()  # outside a callback, so that a failure here fails the notebook
+        self._draw()
 
     def __repr__(self) -> str:
         return f"Live({', '.join(self.controls)})"
@@ -53,7 +71,13 @@ class Live:
 
     def _draw(self) -> None:
         # savefig would draw twice and compress hard, which a hand on a slider can feel.
-        self._fig.set_layout_engine("none")  # and the panels stay where the first picture has them
+        # Laying out costs as much again, so it waits until the ticks' labels need other room.
+        widths = [
+            max((len(tick.get_text()) for tick in ax.get_yticklabels()), default=0)
+            for ax in self._fig.axes
+        ]
+        self._fig.set_layout_engine("none" if widths == self._tick_widths else self._layout)
+        self._tick_widths = widths
         self._fig.set_dpi(SCREEN_DPI)
         canvas, png = FigureCanvasAgg(self._fig), io.BytesIO()
         canvas.draw()

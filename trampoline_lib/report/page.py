@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython import get_ipython
-from IPython.display import display
+from IPython.display import DisplayHandle, display
 from matplotlib.figure import Figure
 
 from .. import _validate as valid
@@ -89,10 +89,17 @@ class Page:
         `round_off` maps a series to the most that round-off can move it, in its own units. Name a
         panel ("c"), a series ("ball 1") or both ("c | ball 1"). Their digits are not printed.
         `noisy="cd"` is short for `chaotic=["c", "d"]`.
+
+        >>> fig, ax = figure()
+        >>> _ = ax["a"].plot([0, 1], [0, 4.9], label="drop")
+        >>> Page("mine", {}).show(fig)  # doctest: +ELLIPSIS
+        Saved output...mine.png, output...mine.pdf, output...mine.csv
         """
         series = plotted.read_series(fig)
         rules = tables.rules(series, noisy, chaotic, round_off)
-        self._present(fig, suffix, series, rules, valid.flag("every_point", every_point), {})
+        every_point = valid.flag("every_point", every_point)
+        if self._present(fig, self._stem(suffix), series, rules, every_point):
+            _show_numbers("this figure", series, rules)
 
     def live(
         self, fig: Figure, suffix: str, update: Callable[..., str], /, **controls: Any
@@ -100,27 +107,54 @@ class Page:
         """Like `show`, for a figure that `update` changes whenever one of the ipywidgets does.
 
         `update` takes the controls' values by name, and returns a caption. Where widgets do not
-        run, the reader sees the figure as it starts. The result holds the `controls`.
+        run, the reader sees the last picture. The result holds the `controls`.
+
+        >>> from ipywidgets import IntSlider
+        >>> fig, ax = figure()
+        >>> live = Page("mine", {}).live(fig, "", lambda n: f"{n} balls", n=IntSlider(2))
+        ... # doctest: +ELLIPSIS
+        Saved output...mine.png, output...mine.pdf
+        2 balls
         """
-        from .live import Live  # ipywidgets is slow to import
+        from .live import CAPTION, Live  # ipywidgets is slow to import
 
         live = Live(fig, update, controls)
-        view = {"version_major": 2, "version_minor": 0, "model_id": live.widget.model_id}
+        if _in_jupyter():
+            view = {"version_major": 2, "version_minor": 0, "model_id": live.row.model_id}
+            names = ", ".join(getattr(c, "description", "") or key for key, c in controls.items())
+            display(
+                {WIDGET_VIEW: view, "text/plain": f"Controls, in JupyterLab: {names}"}, raw=True
+            )
         series = plotted.read_series(fig)
-        self._present(fig, suffix, series, tables.rules(series), False, {WIDGET_VIEW: view})
-        live._draw()
+
+        def caption() -> dict[str, str]:
+            return {"text/html": f"{CAPTION}{live.caption.value}</p>"}
+
+        # The picture and the caption are ordinary outputs, so that a saved notebook keeps them.
+        stem = self._stem(suffix)
+        rules = tables.rules(series)
+        picture = self._present(fig, stem, series, rules, False)
+        if picture is None:
+            print(html.unescape(live.caption.value))
+            return live
+        words = display(caption(), raw=True, display_id=True)
+        _show_numbers("the starting figure", series, rules)
+        live.caption.observe(lambda _: words.update(caption(), raw=True), "value")
+        live.picture.observe(lambda new: picture.update(_png(new.new, stem), raw=True), "value")
         return live
+
+    def _stem(self, suffix: str) -> str:
+        return _file_stem(f"{self.name}_{suffix}" if suffix else self.name)
 
     def _present(
         self,
         fig: Figure,
-        suffix: str,
+        stem: str,
         series: list[plotted.Series],
         rules: tables.Rules,
         every_point: bool,
-        richer: dict[str, Any],
-    ) -> None:
-        stem = _file_stem(f"{self.name}_{suffix}" if suffix else self.name)
+    ) -> DisplayHandle | None:
+        """Save a figure's files and, in Jupyter, show it."""
         files = pictures.files(fig)
         if series:
             files["csv"] = csv_bytes(tables.csv_rows(series, every_point))
@@ -130,27 +164,10 @@ class Page:
         plt.close(fig)
         if not _in_jupyter():
             print("Saved", ", ".join(map(str, paths)))
-            return
-
-        picture = base64.b64encode(pictures.for_notebook(files["png"], fig.get_figwidth()))
-        display(
-            {"image/png": picture.decode(), "text/plain": stem} | richer,
-            metadata={
-                "trampoline": {"figure": stem, "series": {k: v for k, v in rules.items() if v}}
-            },
-            raw=True,
-        )
-        if series:
-            numbers = tables.summary(series, rules)
-            folded = "<details><summary>The numbers behind {}</summary><pre>{}</pre></details>"
-            display(
-                {
-                    "text/html": folded.format(
-                        "the starting figure" if richer else "this figure", html.escape(numbers)
-                    )
-                },
-                raw=True,
-            )
+            return None
+        picture = _png(pictures.for_notebook(files["png"], fig.get_figwidth()), stem)
+        declared = {"figure": stem, "series": {k: v for k, v in rules.items() if v}}
+        return display(picture, metadata={"trampoline": declared}, raw=True, display_id=True)
 
     def claim(
         self,
@@ -170,6 +187,11 @@ class Page:
         is at best `illustrated`. `controls` test the test: they never lift a verdict, but one that
         fails leaves it at partly. `origin` is "paper", "toy source" or "ours", and by default
         follows from `new` and from whether the page's name begins with toy.
+
+        >>> Page("mine", {}).claim("my.rise", "It rises.", above("gain", 0.4, 0), new=True)
+        **New** · `my.rise` · It rises.
+        <BLANKLINE>
+        - ✓ gain = 0.4 (test: above 0)
         """
         if not checks or not all(isinstance(check, Check) for check in (*checks, *controls)):
             raise TypeError(f"claim {id} needs checks made by near, below, above or holds")
@@ -185,7 +207,11 @@ class Page:
             print(claim.markdown())
 
     def finish(self) -> None:
-        """Save the claims, and print the noisy values. Tag the cell `nbval-ignore-output`."""
+        """Save the claims, and print the noisy values. Tag the cell `nbval-ignore-output`.
+
+        >>> Page("mine", {}).finish()
+        Claims: none
+        """
         claims = self._claims.values()
         rows = [CLAIM_COLUMNS, *(claim.row(self.name) for claim in claims)]
         write_whole(self._folder / f"{self.name}.claims.csv", csv_bytes(rows))
@@ -211,6 +237,19 @@ def _file_stem(name: str) -> str:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise ValueError(f"a name for files may hold only letters, digits, _ and -, got {name!r}")
     return name
+
+
+def _png(content: bytes, stem: str) -> dict[str, str]:
+    return {"image/png": base64.b64encode(content).decode(), "text/plain": stem}
+
+
+def _show_numbers(what: str, series: list[plotted.Series], rules: tables.Rules) -> None:
+    if series:
+        numbers = html.escape(tables.summary(series, rules))
+        folded = (
+            f"<details><summary>The numbers behind {what}</summary><pre>{numbers}</pre></details>"
+        )
+        display({"text/html": folded}, raw=True)
 
 
 def _in_jupyter() -> bool:
