@@ -6,10 +6,12 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass_1: 70.0  # kg, the ball that lands first
-mass_2: 70.0  # kg, the ball that lands second
-height: 1.0  # m, ball 1's drop
-length: 3.5  # m, of the string
-tension: 4375.0  # N
-spacing_fraction: 0.3333333333333333  # the distance between the balls, over the length
-n_lags: 1001  # points on each curve
+mass_1: 70.0  # kg, the ball that lands first [10 to 200]
+mass_2: 70.0  # kg, the ball that lands second [10 to 200]
+height: 1.0  # m, ball 1's drop [0.1 to 10]
+length: 3.5  # m, of the string [1 to 10]
+tension: 4375.0  # N, in the string [1000 to 1000000]
+spacing_fraction: 0.3333333333333333  # the balls' distance apart, over the length [0.01 to 0.95]
+n_lags: 1001  # points on each curve [11 to 10001]
+energy_ratio: 2.0  # ball 2's energy over ball 1's in panel b, and its inverse in c [1 to 5]
+worked_lag: 0.45  # of ball 1's solo contact time, for the worked case [0 to 1]

@@ -6,8 +6,10 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass_1: 70.0  # kg, the ball that lands first
-mass_2: 70.0  # kg, the ball that lands second
-tension: 4375.0  # N
-height: 1.0  # m, the drop of both balls
-lag: 0.65  # of ball 1's solo contact time (our choice: ball 1 is rising)
+mass_1: 70.0  # kg, the ball that lands first [10 to 200]
+mass_2: 70.0  # kg, the ball that lands second [10 to 200]
+tension: 4375.0  # N, in the string [1000 to 1000000]
+height: 1.0  # m, the drop of both balls [0.1 to 10]
+lag: 0.65  # between the landings, over ball 1's solo contact time (our choice) [0 to 0.99]
+length: 3.5  # m, of the string [1 to 10]
+spacing_fraction: 0.3333333333333333  # the balls' distance apart, over the length [0.05 to 0.9]

@@ -6,8 +6,12 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass_1: 70.0  # kg, ball 1
-mass_2: 70.0  # kg, ball 2
-length: 3.5  # m, of the string
-tension: 4375.0  # N, for a stiffness of 5000 N/m at the middle
-release_delay: 0.025  # s, between the two table-top balls (our choice)
+mass_1: 70.0  # kg, ball 1 [10 to 200]
+mass_2: 70.0  # kg, ball 2 [10 to 200]
+length: 3.5  # m, of the string [1 to 10]
+tension: 4375.0  # N, for a stiffness of 5000 N/m at the middle [1000 to 100000]
+height: 1.0  # m, the jumpers' drop [0.1 to 5]
+delay: 0.125  # s, between the two jumpers' drops (our choice) [0 to 1]
+release_delay: 0.025  # s, between the two table-top balls (our choice) [0 to 0.5]
+toy_tension: 40.0  # N, of the table-top string (our choice) [5 to 1000]
+rtol: 1.0e-12  # the tolerance of the ordinary ODE solver [1e-13 to 0.001]
