@@ -6,9 +6,11 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass: 70.0  # kg, each ball
-tension: 4375.0  # N
-mean_height: 0.95  # m, which sets the energy: that of Fig 4a
-n_events: 1000000  # in each long run
-resolution: 160  # points across the section
-seed: 0  # for the random starts
+mass: 70.0  # kg, each ball [10 to 300]
+tension: 4375.0  # N, in the string [1000 to 20000]
+mean_height: 0.95  # m, of the two drops, which sets the energy: that of Fig 4a [0.02 to 20]
+n_events: 1000000  # landings and take-offs in each long run [1000 to 2000000]
+resolution: 160  # points across the section [10 to 320]
+seed: 0  # for the random starts [0 to 1000000]
+n_starts: 600  # random starts at each energy [20 to 1200]
+n_followed: 20  # the most of them that are followed for the longest time [5 to 60]

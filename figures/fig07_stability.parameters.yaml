@@ -6,8 +6,12 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass: 70.0  # kg, each ball
-tension: 4375.0  # N
-max_height: 2.5  # m, the end of the sweep (our choice)
-difference_step: 1.0e-05  # m and m/s, for the central differences (our choice)
-n_bounces: 1000000  # in each long run
+mass: 70.0  # kg, each ball [5 to 300]
+tension: 4375.0  # N, in the string [500 to 50000]
+max_height: 2.5  # m, the end of the sweep (our choice) [0.1 to 50]
+difference_step: 1.0e-05  # m and m/s, for the central differences (our choice) [1e-10 to 0.1]
+n_bounces: 1000000  # in the long run [100 to 10000000]
+examples: [2.0, 0.9]  # m, the drops worked through; panel d uses the first [0.01 to 20]
+places: [0.1, 0.33, 0.9]  # drops in the window, as shares of the way up it [0.01 to 0.99]
+disturbance: 0.001  # m, of those drops (our choice) [1e-7 to 0.05]
+far: 0.1  # of the drop height, the mismatch that counts as an escape (our choice) [0.02 to 0.5]
