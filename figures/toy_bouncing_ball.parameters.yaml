@@ -6,8 +6,11 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-height: 1.0  # m, the drop in the first part
-restitution: 0.85  # in the first two parts
-hiss: 0.01  # the recording's noise, relative to its first click
-acceleration: 4.0  # the table's peak, in units of g, in the second part
-seed: 0  # for the hiss and the random starts
+height: 1.0  # m, the drop in part 1 [0.01 to 10]
+restitution: 0.85  # rebound speed over closing speed, in parts 1 and 2 [0.1 to 0.98]
+hiss: 0.01  # the recording's noise, relative to its first click [0 to 1]
+acceleration: 4.0  # g, the table's peak in part 2 [0.5 to 20]
+seed: 0  # for the hiss and the random starts [0 to 1000000]
+loudness_power: 1.0  # a click's loudness goes as the impact's speed to this power [0.5 to 3]
+n_starts: 600  # balls thrown on to the table in part 2 [100 to 5000]
+max_acceleration: 300.0  # g, the hardest shaking in part 3 [40 to 1000]
