@@ -8,7 +8,7 @@
 #   papermill 2.7.0
 mass_1: 70.0  # kg, the ball that lands first [10 to 200]
 mass_2: 70.0  # kg, the ball that lands second [10 to 200]
-height: 1.0  # m, ball 1's drop [0.1 to 10]
+height: 1.0  # m, ball 1's drop [0.3 to 10]
 length: 3.5  # m, of the string [1 to 10]
 tension: 4375.0  # N, in the string [1000 to 1000000]
 spacing_fraction: 0.3333333333333333  # the balls' distance apart, over the length [0.01 to 0.95]
