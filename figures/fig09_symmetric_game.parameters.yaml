@@ -6,11 +6,11 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass: 70.0  # kg, each player
-tension: 4375.0  # N
-second_tension: 5000.0  # N, for the comparison below
-high_drop: 2.0  # m
-low_drop: 0.9  # m
-max_leg: 0.5  # m
-n_surface: 100  # leg lengths for the surfaces
-n_legs: 50  # leg lengths for the solutions
+mass: 70.0  # kg, each player [10 to 200]
+tension: 4375.0  # N, of the string [1200 to 50000]
+second_tension: 5000.0  # N, for the comparison below [1200 to 50000]
+high_drop: 2.0  # m, from which both drop in the first game [0.6 to 10]
+low_drop: 0.9  # m, and in the second [0.6 to 10]
+max_leg: 0.5  # m, the longest leg allowed [0.01 to 0.8]
+n_surface: 100  # leg lengths for the surfaces [5 to 300]
+n_legs: 50  # leg lengths for the solutions [2 to 400]

@@ -6,10 +6,12 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass: 70.0  # kg, player 1
-height: 2.0  # m, player 1's drop
-tension: 4375.0  # N
-second_tension: 5000.0  # N, as in Fig 9
-max_leg: 0.5  # m
-n_legs: 50  # leg lengths for each player
-n_points: 33  # games in each sweep (our choice)
+mass: 70.0  # kg, player 1 [20 to 150]
+height: 2.0  # m, player 1's drop [0.6 to 5]
+tension: 4375.0  # N, of the string [1000 to 20000]
+second_tension: 5000.0  # N, as in Fig 9 [1000 to 20000]
+max_leg: 0.5  # m, the longest leg allowed [0 to 1]
+n_legs: 50  # leg lengths for each player [2 to 100]
+n_points: 33  # games in each sweep (our choice) [2 to 101]
+sweep_width: 1.0  # multiplies the range of every sweep [0.01 to 2]
+small_gap: 0.01  # m, a small difference in height (our choice) [0.0001 to 0.04]
