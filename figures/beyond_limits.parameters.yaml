@@ -6,7 +6,9 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-mass: 70.0  # kg, ball 1
-tension: 4375.0  # N
-height: 1.0  # m, the drop of both balls
-heavy_spacing: 0.01  # m, between the balls in the third limit
+mass: 70.0  # kg, ball 1, and ball 2 except in the third limit [1 to 200]
+tension: 4375.0  # N, in the string [1600 to 1000000]
+height: 1.0  # m, the drop of both balls [0.35 to 100]
+heavy_spacing: 0.01  # m, between the balls in the third limit [0.0001 to 3]
+length: 3.5  # m, of the string [1 to 10]
+gap_ratio: 1.0

@@ -6,11 +6,12 @@
 #   numba 0.68.1
 #   matplotlib 3.11.2
 #   papermill 2.7.0
-n_balls: 25  # evenly spaced
-ball_mass: 5.6  # kg, so that together they weigh as much as two people
-tension: 4375.0  # N
-height: 1.0  # m
-scatter: 0.001  # m, the most by which a ball's height differs from that
-duration: 600.0  # s, long enough for steady statistics
-shown: 15.0  # s, the part that is plotted
-seed: 0  # for the heights
+n_balls: 25  # evenly spaced along the string [1 to 100]
+ball_mass: 5.6  # kg, each, so that 25 weigh as much as two people [0.05 to 70]
+tension: 4375.0  # N, in the string [1000 to 100000]
+height: 1.0  # m, from which they are dropped [0.1 to 5]
+scatter: 0.001  # m, the most by which a ball's height differs from that [0 to 0.1]
+duration: 600.0  # s, the whole run, long enough for steady statistics [10 to 2000]
+shown: 15.0  # s, the part that is plotted [1 to 100]
+seed: 0  # for the heights [0 to 1000000]
+few_balls: 10  # the small crowd that is compared with a gas [2 to 50]
