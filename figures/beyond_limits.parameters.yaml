@@ -11,4 +11,4 @@ tension: 4375.0  # N, in the string [1600 to 1000000]
 height: 1.0  # m, the drop of both balls [0.35 to 100]
 heavy_spacing: 0.01  # m, between the balls in the third limit [0.0001 to 3]
 length: 3.5  # m, of the string [1 to 10]
-gap_ratio: 1.0
+gap_ratio: 1.0  # in the first limit, spacing over distance from the ends [0.25 to 4]
