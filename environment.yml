@@ -15,6 +15,9 @@ dependencies:
   - ipywidgets>=8.1
   - pillow>=10
   - pyyaml>=6
+  - click>=8.1
+  - charset-normalizer>=3.3
+  - filelock>=3.13
   - jupyterlab>=4.2
   - pytest>=8
   - pytest-xdist>=3.6

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from trampoline_lib.cli import notebooks, parameters
@@ -14,12 +15,12 @@ ROOT = Path(__file__).parents[1]
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("figure", "did you mean figures?"),
+        ("figure", "No such command 'figure'"),
         ("figures fig5", "did you mean fig05_energy_transfer?"),
         ("figures drinking_bird", "did you mean toy_drinking_bird?"),
         ("figures fig1", "could be any of fig10_asymmetric_games, fig11_many_balls"),
         ("figures fig05 -p mas_2 25", "no parameter 'mas_2'; did you mean mass_2?"),
-        ("figures fig05 -p mass_2", "expected 2 arguments"),
+        ("figures fig05 -p mass_2", "requires 2 arguments"),
         ("figures fig05 -p mass_2 0,5", "comma is ambiguous"),
         ("figures fig05 -p mass_2 1,000.5", "comma is ambiguous"),
         ("figures fig05 -p mass_2 25kg", "no unit"),
@@ -33,7 +34,10 @@ ROOT = Path(__file__).parents[1]
         ("figures fig04 -p heights [1,0,0,9]", "use a decimal point"),
         ("figures fig04 -p heights 1", "list of 2"),
         ("figures fig05 -f missing.yaml", "cannot read missing.yaml"),
-        ("figures fig05 --ot x", "did you mean --out?"),
+        ("figures fig05 --ot x", "--out"),
+        ("figures fig05 -p mass_2 -3", "mass_2 cannot be '-3': it is outside"),
+        ("figures mine/fig05.ipynb", "is a path; write `fig05 --notebooks mine`"),
+        ("figures --jobs 0", "--jobs"),
         ("figures --notebooks nowhere", "no notebooks in nowhere"),
         ("figures fig05 -p mass_2 25 --out PUBLISHED", "holds the published figures"),
     ],
@@ -51,7 +55,55 @@ def test_a_mistake_gets_one_line_before_anything_runs(
 def read(tmp_path, content):
     path = tmp_path / "mine.yaml"
     path.write_bytes(content)
-    return parameters.assign(FIG04, parameters.read_file(path))[FIG04[0].stem]
+    notebook = with_parameters(
+        tmp_path, "mass_1 = 70.0; mass_2 = 70.0; heights = [1.0, 0.9]; n_phases = 5"
+    )
+    return parameters.assign([notebook], parameters.read_file(path))["mine"]
+
+
+def with_parameters(folder, source):
+    cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["parameters"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / "mine.ipynb")
+    return folder / "mine.ipynb"
+
+
+def given(folder, source, name, text):
+    setting = parameters.Setting(name, text, "-p")
+    return parameters.assign([with_parameters(folder, source)], [setting])["mine"][name]
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "value"),
+    [
+        ("x = None", "drop.csv", "drop.csv"),
+        ("x = None", "1e3", 1000.0),
+        ("x = []", "[1, a]", [1.0, "a"]),
+        ("x = (1.0, 2)", "3 4", (3.0, 4)),
+        ("%precision 3\nx = 1.0\nz = 1j", "-1e-3", -0.001),
+    ],
+)
+def test_a_value_takes_the_kind_of_its_default(tmp_path, source, text, value):
+    assert repr(given(tmp_path, source, "x", text)) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "text", "message"),
+    [
+        ("mass = 70", "mass", "72.5", "unless the notebook's default reads 70.0$"),
+        ("k = 1/3", "k", "0.5", "it has `k = 1/3`; give it a plain value there$"),
+        ("z = 1j", "z", "2", "only plain numbers, text and flat lists"),
+        ("x = [1, 2]", "x", "[1, 2, 3]", "edit that for another length"),
+        ("height = 1.0", "length", "4.3", "has no parameter 'length'$"),
+    ],
+)
+def test_a_refusal_gives_the_true_cause(tmp_path, source, name, text, message):
+    with pytest.raises(notebooks.Refusal, match=message):
+        given(tmp_path, source, name, text)
+
+
+def test_an_empty_file_is_said_to_set_nothing(tmp_path, capsys):
+    assert read(tmp_path, b"# nothing\n") == read(tmp_path, b"") == {}
+    assert capsys.readouterr().out.count("sets nothing") == 2
 
 
 TEXT = "# Zoë's run\nmass_2: 1e-3\nheights: [2, .5]\nn_phases: 1e3\n"
@@ -88,6 +140,7 @@ def test_files_as_people_save_them(tmp_path, content):
         (b"fig04:\n  mass_2: 25", "no nesting"),
         (b"heights: [1, 2", "line 1"),
         (b"\x89PNG\x00\x01", "not a text file"),
+        pytest.param(b"a: 1\n" * 200_000, "over 100 kB", id="huge"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, content, message):
@@ -113,7 +166,7 @@ def test_list(capsys):
     assert main(["list"]) == 0
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert lines[0].startswith("start_here: How can")
-    assert "mass_2 70.0 kg, the ball that lands second" in lines
+    assert any(line.startswith("mass_2 70.0 kg, the ball that lands second") for line in lines)
 
 
 def test_copy_overwrites_nothing(tmp_path):

@@ -15,7 +15,7 @@ import pytest
 
 import trampoline_lib
 from trampoline_lib.cli.parameters import RECORD
-from trampoline_lib.cli.runner import MAX_STARTS, STILLBORN
+from trampoline_lib.cli.runner import MAX_STARTS
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -42,6 +42,10 @@ def run(folder, *arguments):
     environment = {
         k: v for k, v in os.environ.items() if k not in ("TRAMPOLINE_OUTPUT", "MPLBACKEND")
     }
+    profile = folder / "ipython" / "profile_default"
+    profile.mkdir(parents=True)
+    (profile / "ipython_config.py").write_text("c.HistoryManager.hist_file = ':memory:'")
+    environment["IPYTHONDIR"] = str(profile.parent)
     environment["JUPYTER_PREFER_ENV_PATH"] = "1"
     environment["PYTHONPATH"] = str(Path(trampoline_lib.__file__).parents[1])
     environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -54,7 +58,9 @@ def run(folder, *arguments):
             text=True,
             timeout=1200,
         )
-        if STILLBORN not in result.stdout + result.stderr:
+        if not re.search(
+            "Kernel (died before replying|didn't respond)", result.stdout + result.stderr
+        ):
             break
     assert result.returncode == 0, result.stdout[-6000:] + result.stderr[-3000:]
 
@@ -72,9 +78,10 @@ def test_outputs_verdicts_and_figures_are_the_committed_ones(path, tmp_path):
     assert [[row[k] for k in keys] for row in rows(claims)] == [
         [row[k] for k in keys] for row in published
     ]
+    assert rows(ROOT / "figures" / claims.name) == published
     assert all(row["verdict"] != "not scored" for row in published)
 
-    written = {file.name for file in claims.parent.iterdir()} - {claims.name}
+    written = {file.name for file in claims.parent.iterdir()}
     committed = {name for name in committed_files() if owner(name) == path.stem}
     assert written | {path.stem + RECORD} == committed, "run `make figures`, and delete strays"
     faults = compare_figures.folder_faults(claims.parent, compare_figures.declared([path]))

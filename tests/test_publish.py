@@ -1,13 +1,24 @@
 """Building figures, on tiny notebooks."""
 
+import contextlib
+import json
+import os
 import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
 
+from trampoline_lib.cli import notebooks
 from trampoline_lib.cli.__main__ import main
 
+FORMAT_1 = Path(__file__).with_name("format_1")  # written by version 0.1
 WRITES = """import os, pathlib
 out = pathlib.Path(os.environ["TRAMPOLINE_OUTPUT"])
 (out / "{name}.csv").write_text("{text}")
@@ -37,7 +48,10 @@ def source(tmp_path):
     return folder
 
 
-def test_only_what_is_stale_is_rebuilt_and_a_failure_changes_nothing(source, tmp_path, capsys):
+def test_only_what_is_stale_is_rebuilt_and_a_failure_changes_nothing(
+    source, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr(notebooks, "home", lambda: source)
     out = tmp_path / "my figures"
 
     def build():
@@ -94,9 +108,9 @@ def test_your_own_values_are_recorded_and_read_back(source, tmp_path, monkeypatc
     assert (out / "one.executed.ipynb").exists() and not (tmp_path / "figures").exists()
     assert f"numpy {np.__version__}" in (out / "one.parameters.yaml").read_text()
 
-    capsys.readouterr()
+    first = contents(out)
     assert main([*common, "-f", "output/one.parameters.yaml"]) == 0
-    assert "0 rebuilt" in capsys.readouterr().out
+    assert contents(out) == first
 
 
 def test_a_shared_folder_loses_nothing(source, tmp_path):
@@ -116,15 +130,19 @@ def test_a_shared_folder_loses_nothing(source, tmp_path):
     assert "old.id" in (out / "claims.csv").read_text()
 
 
-@pytest.mark.parametrize("code", ["import sys; sys.exit(0)", "os._exit(1)"])
-def test_stopping_early_is_a_failure(source, tmp_path, capsys, code):
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [("import sys; sys.exit(0)", "SystemExit"), ("os._exit(1)", "died"), ("%no_such", "not found")],
+)
+def test_stopping_early_is_a_failure(source, tmp_path, capsys, code, cause):
     write(source, "one", "1", last=code)
     assert main(["figures", "one", "--notebooks", str(source), "--out", str(tmp_path / "out")]) == 1
-    assert re.search(r"one failed in cell \[?2", capsys.readouterr().err)
+    assert re.search(rf"one failed in cell \[2.*{cause}", capsys.readouterr().err)
     assert not contents(tmp_path / "out")
 
 
-def test_a_kernel_that_fails_to_start_is_tried_again(source, tmp_path):
+def test_a_kernel_that_fails_to_start_is_tried_again(source, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(source))
     (source / "sitecustomize.py").write_text(
         "import os, sys\n"
         "if 'ipykernel_launcher' in sys.orig_argv and not os.path.exists(__file__ + '.died'):\n"
@@ -144,3 +162,155 @@ def test_refreshing_gives_the_same_bytes_twice(source):
     assert [out.text for out in nbformat.read(source / "one.ipynb", 4).cells[0].outputs] == [
         "a\nb\n"
     ]
+
+
+def build(source, *words):
+    return main(
+        ["figures", *words, "--notebooks", str(source), "--out", str(source.parent / "out")]
+    )
+
+
+def with_cells(folder, *cells):
+    """A notebook with no kernelspec. Each cell is its source, and then its tags."""
+    cells = [nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, *tags in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "mine.ipynb")
+
+
+SAVE = """import os
+with open(os.environ['TRAMPOLINE_OUTPUT'] + '/seen', 'w') as file:
+    print({}, end='', file=file)"""
+
+
+def test_what_is_recorded_is_what_ran(source, tmp_path, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "module://absent")
+    (source / "random.py").write_text("raise SystemExit")
+    with_cells(
+        source,
+        ("%precision 3\nmass = 70.0\nweight = 10 * mass\nage = 9", "parameters"),
+        ("# Parameters\nage = 25", "injected-parameters"),
+        ("pair = (1, 2)", "parameters"),
+        ("import matplotlib.pyplot\nhistory = get_ipython().history_manager.hist_file",),
+        (SAVE.format("weight, age, pair, history"),),
+    )
+    assert build(source, "mine", "-p", "mass", "25", "-p", "age", "9", "-p", "pair", "[3,4]") == 0
+    assert (tmp_path / "out/seen").read_text() == "250.0 9 (3, 4) :memory:"
+    record = (tmp_path / "out/mine.parameters.yaml").read_text()
+    assert record.endswith("mass: 25.0\nage: 9\npair: [3, 4]\n")
+
+
+def test_a_file_is_found_and_never_stale(source, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with_cells(source, ("data = 'drop.csv'", "parameters"), (SAVE.format("open(data).read()"),))
+    for folder, words in [(source, []), (source, []), (tmp_path, ["-p", "data", "drop.csv"])]:
+        (folder / "drop.csv").write_text(text := str(time.time_ns()))
+        assert build(source, "mine", *words) == 0
+        assert (tmp_path / "out/seen").read_text() == text
+
+    monkeypatch.setattr(notebooks, "home", lambda: source)  # even for one of ours
+    (tmp_path / "drop.csv").write_text("edited")
+    assert build(source, "mine", *words) == 0
+    assert (tmp_path / "out/seen").read_text() == "edited"
+
+
+def test_a_duplicate_does_not_displace_the_original(source, tmp_path, capsys):
+    assert build(source, "one") == 0
+    before = contents(tmp_path / "out")
+    shutil.copy(source / "one.ipynb", source / "one-Copy1.ipynb")
+    assert build(source, "one-Copy1") == 1
+    assert "one-Copy1 and one both write" in capsys.readouterr().err
+    assert contents(tmp_path / "out") == before
+
+
+def test_files_are_all_old_or_all_new(source, tmp_path, monkeypatch):
+    assert build(source, "one") == 0
+    before, replace = contents(tmp_path / "out"), Path.replace
+
+    def locked(path, target):
+        if path.name == "claims.csv":
+            raise PermissionError("it is open in another program")
+        return replace(path, target)
+
+    write(source, "one", "changed")
+    monkeypatch.setattr(Path, "replace", locked)
+    assert build(source, "one") == 1
+    assert contents(tmp_path / "out") == before
+
+
+def test_two_runs_at_once_and_an_edited_verdict(source, tmp_path):
+    command = [sys.executable, "-m", "trampoline_lib.cli", "figures", "--notebooks", source]
+    runs = [
+        subprocess.Popen([*command, name, "--out", tmp_path / "out"]) for name in ("one", "two")
+    ]
+    assert [run.wait() for run in runs] == [0, 0]
+    table = tmp_path / "out" / "claims.csv"
+    whole = table.read_text()
+    assert "one.id" in whole and "two.id" in whole
+    table.write_text(whole.replace("new", "reproduced"))
+    assert build(source, "two") == 0
+    assert table.read_text() == whole
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_folder_of_version_1_keeps_its_computed_claims(source, tmp_path, edited):
+    out = shutil.copytree(FORMAT_1, tmp_path / "out")
+    (out / "stamps.json").rename(out / ".stamps.json")
+    old = (out / "claims.csv").read_text("utf-8").splitlines()[1:]
+    if edited:
+        text = (out / "claims.csv").read_text("utf-8")
+        (out / "claims.csv").write_text(text.replace("reproduced", "differs"), "utf-8")
+    for name in ("one", "two"):
+        assert build(source, name) == 0
+    rows = (out / "claims.csv").read_text("utf-8").splitlines()[3:]
+    assert rows == ([] if edited else [f"{row},paper" for row in old])
+    assert (out / "claims.csv.yours-1").exists() == edited
+
+
+def test_a_notebook_and_a_record_of_version_1_still_run(tmp_path, capsys):
+    source = shutil.copytree(FORMAT_1, tmp_path / "mine")
+    record = str(FORMAT_1 / "fig06_mechanism.parameters.yaml")
+    assert build(source, "-f", record) == 0
+    verdicts = [
+        re.findall(r"^fig06\.\w+|,reproduced", (folder / "claims.csv").read_text("utf-8"), re.M)
+        for folder in (FORMAT_1, tmp_path / "out")
+    ]
+    assert verdicts[0] == verdicts[1]
+    assert build(source, "-p", "mass_2", "60") == 0
+    assert re.search(r"^fig06\.force: .* = ", capsys.readouterr().out, re.M)
+
+
+def test_refreshing_changes_only_the_outputs(source):
+    path = source / "one.ipynb"
+    notebook = json.loads(path.read_text())
+    notebook["metadata"]["authors"] = [{"name": "A. Reader"}]
+    notebook["cells"][0]["metadata"] = {"slideshow": {"slide_type": "slide"}}
+    path.write_text(json.dumps(notebook))
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    assert main(["refresh", "one", "--notebooks", str(source)]) == 0
+    after = json.loads(path.read_text())
+    for cell in after["cells"]:
+        assert cell["execution_count"]
+        cell |= {"outputs": [], "execution_count": None}
+    assert after == notebook and path.stat().st_mode == mode
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_sigterm_ends_the_kernel(source, tmp_path):
+    write(
+        source,
+        "one",
+        "1",
+        last="open('pid', 'w').write(str(os.getpid())); __import__('time').sleep(600)",
+    )
+    words = ["figures", "one", "--notebooks", source, "--out", tmp_path / "out"]
+    with subprocess.Popen([sys.executable, "-m", "trampoline_lib.cli", *words]) as command:
+        kernel = 0
+        while not kernel and command.poll() is None:
+            time.sleep(0.1)
+            with contextlib.suppress(OSError, ValueError):
+                kernel = int((source / "pid").read_text())
+        command.send_signal(signal.SIGTERM)
+        assert command.wait(120) == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(kernel, 0)
+    assert not contents(tmp_path / "out")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -28,21 +29,32 @@ class Parameter:
             self.range[0] <= item <= self.range[1] for item in np.ravel(value)
         ):
             raise ValueError(
-                f"{name} = {value} is outside {self.range[0]:g} to {self.range[1]:g}, where this "
+                f"{name} is outside {self.range[0]:g} to {self.range[1]:g}, where this "
                 "notebook is known to work. To try it anyway, widen the range in its comment"
             )
 
 
-def read_cell(source: str) -> dict[str, Parameter]:
-    """The cell's plain assignments. A value that is worked out from others is not a parameter."""
-    found, lines = {}, source.splitlines()
-    for statement in ast.parse(source).body:
+def parse(source: str) -> ast.Module:
+    """A cell's statements, passing over IPython's own lines, which begin with % or !."""
+    return ast.parse(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", source))
+
+
+def assignments(tree: ast.Module) -> Iterator[tuple[str, ast.Assign | ast.AnnAssign, Any]]:
+    """Each name that is given a plain value, with the statement and the value."""
+    for statement in tree.body:
         match statement:
             case (
                 ast.Assign(targets=[ast.Name(name)], value=value)
                 | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
             ):
-                comment = lines[(statement.end_lineno or 1) - 1].partition(" #")[2]
-                with suppress(ValueError, TypeError):
-                    found[name] = Parameter(ast.literal_eval(value), comment.strip())
-    return found
+                with suppress(ValueError, TypeError):  # worked out from others, so not one to set
+                    yield name, statement, ast.literal_eval(value)
+
+
+def read_cell(source: str) -> dict[str, Parameter]:
+    """The parameters that a cell declares."""
+    comments = [line.partition(" #")[2].strip() for line in source.split("\n")]
+    return {
+        name: Parameter(default, comments[(statement.end_lineno or 1) - 1])
+        for name, statement, default in assignments(parse(source))
+    }

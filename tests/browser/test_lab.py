@@ -30,6 +30,7 @@ def lab(tmp_path):
     environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for name in ("CONFIG", "DATA", "RUNTIME"):
         environment[f"JUPYTER_{name}_DIR"] = str(tmp_path / name)
+    environment["IPYTHONDIR"] = str(tmp_path / "ipython")
     token = environment["JUPYTER_TOKEN"] = secrets.token_hex()
     options = [
         "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0",

@@ -1,16 +1,13 @@
-"""Finding the notebooks, and storing them so that the same run gives the same bytes."""
+"""Finding and reading the notebooks."""
 
 import difflib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._files import WIDGET_VIEW
-
 READING_ORDER = ("start", "fig", "beyond", "toy")
 EXECUTED = ".executed.ipynb"  # the copy that is kept beside results from changed parameters
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 class Refusal(Exception):
@@ -20,11 +17,8 @@ class Refusal(Exception):
 def home() -> Path:
     """The folder of notebooks: inside an installed package, or beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
-    return (
-        package / "notebooks"
-        if (package / "notebooks").is_dir()
-        else package.with_name("notebooks")
-    )
+    inside = package / "notebooks"
+    return inside if inside.is_dir() else package.with_name("notebooks")
 
 
 def find(folder: Path, names: Sequence[str] = ()) -> list[Path]:
@@ -37,15 +31,11 @@ def find(folder: Path, names: Sequence[str] = ()) -> list[Path]:
     return [path for name, path in available.items() if name in chosen or not names]
 
 
-def nearest(name: str, valid: Iterable[str]) -> str:
-    """The valid name that a misspelt one most resembles, in whole or in part."""
-
-    def likeness(other: str) -> tuple[float, float]:
-        parts = (other, *other.split("_", 1))
-        ratios = [difflib.SequenceMatcher(None, name.lower(), part).ratio() for part in parts]
-        return max(ratios), ratios[0]
-
-    return max(valid, key=likeness)
+def hint(name: str, valid: Collection[str]) -> str:
+    """A question that offers the name that was probably meant, if there is one."""
+    parts = {part: other for other in valid for part in other.split("_", 1)} | {n: n for n in valid}
+    near = difflib.get_close_matches(name.lower(), parts, n=1, cutoff=0.75)
+    return f"; did you mean {parts[near[0]]}?" if near else ""
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -61,27 +51,12 @@ def read(path: Path) -> dict[str, Any]:
 
 def title(path: Path) -> str:
     """The notebook's first heading."""
-    lines = (
-        cell["source"].partition("\n")[0]
-        for cell in read(path)["cells"]
-        if cell["cell_type"] == "markdown"
-    )
-    return next((line[2:] for line in lines if line.startswith("# ")), "")
+    texts = (cell["source"] for cell in read(path)["cells"] if cell["cell_type"] == "markdown")
+    return next((text[2:].partition("\n")[0] for text in texts if text.startswith("# ")), "")
 
 
-def tidied(path: Path) -> bytes:
-    """An executed notebook without timings, kernel details or accidents of buffering."""
-    import nbformat  # slow to import
-
-    notebook = read(path)
-    notebook["metadata"] = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    for index, cell in enumerate(notebook["cells"]):
-        cell.setdefault("id", f"cell-{index}")
-        tags = cell["metadata"].get("tags")
-        cell["metadata"] = {"tags": tags} if tags else {}
-        if "outputs" in cell:
-            cell["outputs"] = _tidy_outputs(cell["outputs"])
-    return (nbformat.writes(nbformat.reads(json.dumps(notebook), as_version=4)) + "\n").encode()
+def tags(cell: dict[str, Any]) -> list[str]:
+    return cell.get("metadata", {}).get("tags", [])
 
 
 def _chapter(name: str) -> int:
@@ -90,21 +65,10 @@ def _chapter(name: str) -> int:
 
 def _resolve(name: str, available: dict[str, Path]) -> str:
     matches = [name] if name in available else [n for n in available if n.startswith(name)]
+    if (path := Path(name)).name != name:
+        raise Refusal(f"{name} is a path; write `{path.name} --notebooks {path.parent}`")
     if not matches:
-        raise Refusal(f"no notebook is called {name!r}; did you mean {nearest(name, available)}?")
+        raise Refusal(f"no notebook is called {name!r}{hint(name, available)}")
     if len(matches) > 1:
         raise Refusal(f"{name!r} could be any of {', '.join(matches)}")
     return matches[0]
-
-
-def _tidy_outputs(outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    merged: list[dict[str, Any]] = []
-    for output in outputs:
-        output.get("data", {}).pop(WIDGET_VIEW, None)  # it dies with its kernel; the picture stays
-        if output["output_type"] == "stream":
-            output["text"] = "".join(output["text"])
-            if merged and merged[-1].get("name") == output["name"]:
-                merged[-1]["text"] += output["text"]
-                continue
-        merged.append(output)
-    return merged

@@ -3,8 +3,9 @@
 Values stay data: text is matched against the kind of the default, and is never evaluated.
 """
 
-import codecs
+import ast
 import math
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,11 +14,13 @@ from typing import Any
 
 import yaml
 
-from .._parameters import Parameter, read_cell
+from .._parameters import Parameter, assignments, parse, read_cell
+from .._text import decoded
 from . import notebooks
 from .notebooks import Refusal
 
 RECORD = ".parameters.yaml"
+MAX_BYTES = 100_000
 NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 LOOK_ALIKES = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\t": " ", "\x1a": None})
@@ -34,32 +37,51 @@ class Setting:
 
 
 def declared(notebook: Path) -> dict[str, Parameter]:
-    """The plain assignments in the cell tagged `parameters`."""
-    found: dict[str, Parameter] = {}
-    for cell in notebooks.read(notebook)["cells"]:
-        if "parameters" not in cell.get("metadata", {}).get("tags", []):
-            continue
-        try:
-            found |= read_cell(cell["source"])
-        except SyntaxError as error:
-            raise Refusal(
-                f"the parameters cell of {notebook.stem} is not Python: {error}"
-            ) from None
-    return found
+    """The names that the cells tagged `parameters` give a plain value, or a flat list of them."""
+    try:
+        found = {k: p for source in _sources(notebook) for k, p in read_cell(source).items()}
+    except SyntaxError as error:
+        raise Refusal(f"the parameters cell of {notebook.stem} is not Python: {error}") from None
+    return {name: p for name, p in found.items() if _settable(p.default)}
+
+
+def injected(notebook: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """The notebook with each parameters cell repeated, with the new values in place of the old.
+
+    So whatever such a cell works out from them follows. Values from an earlier run are dropped.
+    """
+    cells = []
+    for cell in notebook["cells"]:
+        if "injected-parameters" not in notebooks.tags(cell):
+            cells.append(cell)
+        if changes and "parameters" in notebooks.tags(cell):
+            tree = parse(cell["source"])
+            for name, statement, default in assignments(tree):
+                statement.value = ast.parse(repr(changes.get(name, default)), mode="eval").body
+            own = {"id": f"injected-{len(cells)}"} if "id" in cell else {}
+            own |= {"source": "# Parameters\n" + ast.unparse(tree)}
+            cells.append(cell | own | {"metadata": {"tags": ["injected-parameters"]}})
+    return notebook | {"cells": cells}
 
 
 def read_file(path: Path) -> list[Setting]:
     """The settings in a YAML or JSON file, with every scalar still as text."""
     try:
-        root = yaml.compose(_decode(path.read_bytes()).translate(LOOK_ALIKES), yaml.BaseLoader)
+        with path.open("rb") as file:
+            if len(raw := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+                raise Refusal(f"{path} is over {MAX_BYTES // 1000} kB, the limit for parameters")
+        if (text := decoded(raw)) is None:
+            raise yaml.YAMLError
+        root = yaml.compose(text.translate(LOOK_ALIKES), yaml.BaseLoader)
     except OSError as error:
         raise Refusal(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise Refusal(f"{path}{line}: {error.problem}; write one `name: value` a line") from None
-    except (yaml.YAMLError, UnicodeError, RecursionError):
+    except (yaml.YAMLError, RecursionError):
         raise Refusal(f"{path} is not a text file of `name: value` lines") from None
     if root is None or root.value == "":
+        print(f"{path} sets nothing")
         return []
     if not isinstance(root, yaml.MappingNode):
         raise Refusal(f"{path} must hold `name: value` lines, with a space after each colon")
@@ -72,10 +94,8 @@ def read_file(path: Path) -> list[Setting]:
             raise Refusal(f"{origin}: write `name: value` or `name: [a, b]`, with no nesting")
         if key.value in settings:
             raise Refusal(f"{origin}: {key.value!r} is set twice")
-        text = (
-            [item.value for item in items] if isinstance(value, yaml.SequenceNode) else value.value
-        )
-        settings[key.value] = Setting(key.value, text, origin, owner)
+        words = [item.value for item in items] if items != [value] else value.value
+        settings[key.value] = Setting(key.value, words, origin, owner)
     return list(settings.values())
 
 
@@ -88,14 +108,18 @@ def assign(paths: Sequence[Path], settings: Sequence[Setting]) -> dict[str, dict
     values: dict[str, dict[str, Any]] = {stem: {} for stem in tables}
     for setting in settings:
         stems = [setting.recorded_by] if setting.recorded_by in tables else list(tables)
-        name, known = setting.name, sorted({name for stem in stems for name in tables[stem]})
+        name, known = setting.name, {name for stem in stems for name in tables[stem]}
         if name not in known:
             owner = f"{stems[0]} has no" if len(stems) == 1 else "no chosen notebook has a"
-            hint = f"; did you mean {notebooks.nearest(name, known)}?" if known else ""
-            raise Refusal(f"{setting.origin}: {owner} parameter {name!r}{hint}")
-        for stem in stems:
-            if name in tables[stem]:
-                values[stem][name] = _convert(setting, tables[stem][name].default)
+            lines = (line for path in paths for s in _sources(path) for line in s.split("\n"))
+            line = next((s for s in lines if re.match(rf"{re.escape(name)} *[:=]", s)), None)
+            why = f": only plain numbers, text and flat lists can be set, and it has `{line}`"
+            raise Refusal(
+                f"{setting.origin}: {owner} parameter {name!r}"
+                + (f"{why}; give it a plain value there" if line else notebooks.hint(name, known))
+            )
+        for stem in (stem for stem in stems if name in tables[stem]):
+            values[stem][name] = _convert(setting, tables[stem][name])
     return {
         stem: {name: v for name, v in values[stem].items() if v != table[name].default}
         for stem, table in tables.items()
@@ -108,25 +132,30 @@ def written(value: Any) -> str:
     return yaml.safe_dump([plain], default_flow_style=True, width=math.inf).strip()[1:-1]
 
 
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")  # as older Windows editors save an accent in a comment
+def _sources(notebook: Path) -> list[str]:
+    cells = notebooks.read(notebook)["cells"]
+    return [cell["source"] for cell in cells if "parameters" in notebooks.tags(cell)]
 
 
-def _convert(setting: Setting, default: Any) -> Any:
+def _settable(default: Any) -> bool:
+    items = default if isinstance(default, list | tuple) else [default]
+    return all(isinstance(item, int | float | str | None) for item in items)
+
+
+def _convert(setting: Setting, parameter: Parameter) -> Any:
+    default = parameter.default
     try:
         if isinstance(default, list | tuple):
-            return type(default)(_list(setting.text, default))
-        if isinstance(setting.text, list):
+            value = type(default)(_list(setting.text, default))
+        elif isinstance(setting.text, list):
             raise ValueError("it takes one value, not a list")
-        return _scalar(setting.text, default)
+        else:
+            value = _scalar(setting.text, default)
+        parameter.require_in_range("it", value)
     except ValueError as error:
         fault = f"{setting.name} cannot be {setting.text!r}: {error}"
         raise Refusal(f"{setting.origin}: {fault}") from None
+    return value
 
 
 def _list(text: str | list[str], default: Sequence[Any]) -> list[Any]:
@@ -137,22 +166,26 @@ def _list(text: str | list[str], default: Sequence[Any]) -> list[Any]:
             )
         inner = text.strip().removeprefix("[").removesuffix("]").removeprefix("(").removesuffix(")")
         text = re.split(r",\s*|\s+", inner.strip().rstrip(",")) if inner.strip() else []
-    if len(text) != len(default):
-        hint = "; a comma separates values, so use a decimal point" * (len(text) > len(default))
-        raise ValueError(f"it takes a list of {len(default)}, such as {written(default)}{hint}")
-    return [_scalar(item, like) for item, like in zip(text, default)]
+    if default and len(text) != len(default):
+        raise ValueError(
+            f"it takes a list of {len(default)}, as long as its default in the notebook, "
+            f"{written(default)}; edit that for another length, and use a decimal point"
+        )
+    return [_scalar(item, like) for item, like in zip(text, default or [None] * len(text))]
 
 
-def _scalar(text: str, default: Any) -> Any:
-    if isinstance(default, str):
-        return text
-    text = text.translate(LOOK_ALIKES).strip()
+def _scalar(typed: str, default: Any) -> Any:
+    text = typed.translate(LOOK_ALIKES).strip()
+    if default is None and text.lower() in ("null", "none"):
+        return None
+    if isinstance(default, str) or (default is None and re.search(r"[^-+\d.,_eE]|^\D*$", text)):
+        # The notebook runs in its own folder, where the caller's relative path would be lost.
+        is_path = os.path.isfile(typed) or ("/" in typed and os.path.isdir(typed))
+        return os.path.abspath(typed) if is_path else typed
     if isinstance(default, bool):
         if text.lower() not in TRUTH:
             raise ValueError("it takes true or false")
         return TRUTH[text.lower()]
-    if default is None and text.lower() in ("null", "none"):
-        return None
     if re.fullmatch(r"[+-]?[\d.]*,[\d.,]*([eE][+-]?\d+)?", text):
         raise ValueError("a comma is ambiguous; use a decimal point, and no thousands separator")
     if not NUMBER.fullmatch(text) or not math.isfinite(float(text)):
@@ -160,5 +193,7 @@ def _scalar(text: str, default: Any) -> Any:
     if not isinstance(default, int):
         return float(text)
     if not float(text).is_integer():
-        raise ValueError("it takes a whole number")
+        raise ValueError(
+            f"it takes a whole number, unless the notebook's default reads {default}.0"
+        )
     return int(text) if text.lstrip("+-").isdigit() else int(float(text))

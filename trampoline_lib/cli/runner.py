@@ -1,167 +1,117 @@
-"""Running notebooks side by side under papermill, each in a staging folder of its own."""
+"""Running notebooks side by side under papermill, each with a kernel of its own."""
 
 import json
 import os
-import re
-import subprocess
-import sys
+import threading
 import time
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
-import yaml
+import nbformat
+import papermill
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
 
-from .._files import OUTPUT_VARIABLE
+from .._files import OUTPUT_VARIABLE, WIDGET_VIEW
 from . import notebooks
 from .notebooks import Refusal
 
-KERNEL_NAME = "trampoline-staging"
 # Jupyter picks a kernel's ports before the kernel binds them, so a neighbour can take one first.
-STILLBORN, MAX_STARTS = "Kernel died before replying", 3
-MAX_AT_ONCE = 8  # each kernel takes a few hundred megabytes
+MAX_STARTS = 3
+# Threads gain nothing on matrices this small, and change the last bits of a sum.
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "MKL", "OMP", "BLIS")}
+ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Job:
-    """A notebook to run, and the folder that takes all that it writes."""
+    """A notebook to run in its own folder. Its outputs are put into `notebook`."""
 
-    notebook: Path
-    folder: Path
+    path: Path
+    notebook: dict[str, Any]
+    output: Path  # the folder that takes its figures and claims
+    kernel: Any = None
 
-    @property
-    def executed(self) -> Path:
-        return self.folder / "executed.ipynb"
-
-    @property
-    def output(self) -> Path:
-        return self.folder / "output"
-
-    @property
-    def log(self) -> Path:
-        return self.folder / "log.txt"
+    def executed(self) -> bytes:
+        return (nbformat.writes(nbformat.from_dict(self.notebook)) + "\n").encode()
 
 
-def run_all(
-    paths: Sequence[Path], staging: Path, changes: Mapping[str, dict[str, Any]] | None = None
-) -> list[Job]:
+def run_all(jobs: Sequence[Job], at_once: int) -> None:
     """Run every notebook, or stop at the first that fails and say where."""
-    staging = staging.resolve()
-    _install_kernel(staging)
-    jobs = [Job(path.resolve(), staging / path.stem) for path in paths]
-    waiting, finished, starts = jobs[::-1], 0, Counter[Job]()
-    running: dict[Job, tuple[subprocess.Popen[bytes], float]] = {}
-    try:
-        while waiting or running:
-            while waiting and len(running) < min(os.cpu_count() or 1, MAX_AT_ONCE):
-                job = waiting.pop()
-                starts[job] += 1
-                values = (changes or {}).get(job.notebook.stem, {})
-                print(
-                    "running",
-                    job.notebook.stem,
-                    *(f"{k}={v}" for k, v in values.items()),
-                    flush=True,
-                )
-                running[job] = (
-                    _launch(job, staging, values),
-                    time.monotonic(),
-                )
-            time.sleep(0.05)
-            for job, (process, began) in list(running.items()):
-                if process.poll() is None:
-                    continue
-                del running[job]
-                if STILLBORN in job.log.read_text(errors="replace") and starts[job] < MAX_STARTS:
-                    waiting.append(job)
-                    continue
-                if process.returncode or not _ran_to_the_end(job):
-                    raise Refusal(_explain_failure(job))
-                finished += 1
-                took = time.monotonic() - began
-                print(f"[{finished}/{len(jobs)}] {job.notebook.stem} ({took:.0f} s)", flush=True)
-    finally:
-        for process, _ in running.values():
-            _stop(process)
-    return jobs
+    stopping = threading.Event()
+    with ThreadPoolExecutor(at_once) as pool:
+        runs = [pool.submit(_run, job, stopping) for job in jobs]
+        try:
+            for done, run in enumerate(as_completed(runs), 1):
+                print(f"[{done}/{len(jobs)}] {run.result()}", flush=True)
+        finally:
+            stopping.set()
+            while not all(run.cancel() or run.done() for run in runs):
+                for job in jobs:
+                    with suppress(AttributeError):  # it has no process yet, or no longer
+                        job.kernel.provisioner.process.kill()
+                time.sleep(0.05)
 
 
-def _install_kernel(staging: Path) -> None:
-    """A kernel that is surely this Python, whatever the machine's `python3` kernel may be."""
-    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    folder = staging / ".jupyter" / "kernels" / KERNEL_NAME
-    folder.mkdir(parents=True)
-    spec = {"argv": argv, "display_name": KERNEL_NAME, "language": "python"}
-    (folder / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+def _run(job: Job, stopping: threading.Event) -> str:
+    job.output.mkdir(parents=True)
+    library = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH", "")]
+    environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+    environment |= ONE_THREAD | {OUTPUT_VARIABLE: str(job.output.resolve())}
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, library))
+
+    class Kernel(AsyncKernelManager):
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            job.kernel = self
+            self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])  # so, surely this Python
+            await super().start_kernel(
+                cwd=job.path.parent, env=environment, stdout=DEVNULL, stderr=DEVNULL,
+                extra_arguments=["--HistoryManager.hist_file=:memory:"],
+            )  # fmt: skip
+
+    began, cells, replies = time.monotonic(), [], []
+    for _ in range(MAX_STARTS):
+        try:
+            ran = papermill.execute_notebook(
+                nbformat.reads(json.dumps(job.notebook), 4), None, kernel_name="python3",
+                progress_bar=False, kernel_manager_class=Kernel,
+                on_cell_execute=lambda cell, **_: cells.append(cell),
+                on_cell_error=lambda execute_reply, **_: replies.append(execute_reply["content"]),
+            )  # fmt: skip
+            cause = ""
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+        if cells or not cause or stopping.is_set():
+            break
+    if replies or cause:  # papermill counts sys.exit(0) as a success, and loses a magic's error
+        cause = "{ename}: {evalue}".format(**replies[0]) if replies else cause
+        raise Refusal(f"{job.path.stem} failed{_place(cells)}: {cause}")
+
+    ours, theirs = ([c for c in nb["cells"] if "outputs" in c] for nb in (job.notebook, ran))
+    for cell, result in zip(ours, theirs, strict=True):
+        cell |= {"execution_count": result.execution_count, "outputs": _tidy(result.outputs)}
+    return f"{job.path.stem} ({time.monotonic() - began:.0f} s)"
 
 
-def _launch(job: Job, staging: Path, changes: dict[str, Any]) -> subprocess.Popen[bytes]:
-    job.output.mkdir(parents=True, exist_ok=True)
-    # papermill reads braces in a path as a template, so it is given plain names only.
-    (job.folder / "input.ipynb").write_bytes(job.notebook.read_bytes())
-    importable = [
-        Path(__file__).resolve().parents[2],
-        job.notebook.parent,
-        os.environ.get("PYTHONPATH"),
-    ]
-    environment = os.environ | {
-        OUTPUT_VARIABLE: str(job.output),
-        "TMPDIR": str(staging),
-        "JUPYTER_PATH": str(staging / ".jupyter"),
-        "PYTHONPATH": os.pathsep.join(map(str, filter(None, importable))),
-        # Threads gain nothing on matrices this small, and change the last bits of a sum.
-        "OPENBLAS_NUM_THREADS": "1",
-    }
-    command = [sys.executable, "-m", "papermill", "input.ipynb", job.executed.name]
-    command += ["--kernel", KERNEL_NAME, "--no-progress-bar"]
-    if changes:
-        (job.folder / "changes.yaml").write_text(yaml.safe_dump(changes), encoding="utf-8")
-        command += ["-f", "changes.yaml"]
-    with job.log.open("wb") as log:
-        return subprocess.Popen(
-            command,
-            cwd=job.folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
+def _place(started: list[dict[str, Any]]) -> str:
+    """The last cell that began, by the number that a reader sees."""
+    cells = [cell for cell in started if "injected-parameters" not in notebooks.tags(cell)]
+    lines = cells[-1]["source"].strip().splitlines() if cells else []
+    return f" in cell [{len(cells)}], which begins `{lines[0]}`" if lines else ""
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """Ask first, so that papermill shuts its kernel down."""
-    process.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(timeout=10)
-    process.kill()
-
-
-def _ran_to_the_end(job: Job) -> bool:
-    """papermill counts a cell that calls sys.exit(0) as a success."""
-    cells = notebooks.read(job.executed)["cells"]
-    return not any(
-        out["output_type"] == "error" for cell in cells for out in cell.get("outputs", [])
-    )
-
-
-def _explain_failure(job: Job) -> str:
-    name = job.notebook.stem
-    cells = notebooks.read(job.executed)["cells"] if job.executed.exists() else []
-    injected = False  # papermill's extra cell must not shift the numbers that a reader sees
-    for cell in cells:
-        injected |= "injected-parameters" in cell["metadata"].get("tags", [])
-        errors = [out for out in cell.get("outputs", []) if out["output_type"] == "error"]
-        if errors:
-            number = cell["execution_count"] - injected
-            first_line = cell["source"].strip().partition("\n")[0]
-            return (
-                f"{name} failed in cell [{number}], which begins `{first_line}`: "
-                f"{errors[0]['ename']}: {errors[0]['evalue']}"
-            )
-    log = re.sub(r"\x1b\[[0-9;]*m", "", job.log.read_text(errors="replace")).strip()
-    started = [cell for cell in cells if cell["metadata"].get("papermill", {}).get("start_time")]
-    where = f" in cell {len(started)} from the top" if started else ""
-    return f"{name} failed{where}: {log.splitlines()[-1] if log else 'its process was ended'}"
+def _tidy(outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Without the accidents of buffering, so that the same run gives the same bytes."""
+    merged: list[dict[str, Any]] = []
+    for output in outputs:
+        output.get("data", {}).pop(WIDGET_VIEW, None)  # it dies with its kernel
+        if merged and "name" in output and merged[-1].get("name") == output["name"]:
+            merged[-1]["text"] += output["text"]
+        else:
+            merged.append(output)
+    return merged

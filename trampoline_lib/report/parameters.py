@@ -34,4 +34,4 @@ def require_ranges(variables: Mapping[str, Any], cells: Sequence[str]) -> None:
     for name, parameter in ranged.items():
         if name in variables:
             valid.array(name, variables[name])
-            parameter.require_in_range(name, variables[name])
+            parameter.require_in_range(f"{name} = {valid.shown(variables[name])}", variables[name])
