@@ -22,6 +22,11 @@ from trampoline_lib.toys import stick
 
 BED, START = tl.Trampoline(), [1.0, 0.9]
 SHORT = 17  # events, or about 5 s: too few for chaos to hide an error
+IMPORTS = """from time import perf_counter as now
+a = now(); import numpy, numba; b = now(); import trampoline_lib; print(b - a, now() - b)"""
+PLAIN = """import timeit, trampoline_lib as tl
+run = lambda: tl.simulate(tl.Trampoline(), [1, 0.9], max_events=2000)
+print(min(timeit.repeat(run, number=1)) / 2000)"""
 
 
 class Row(NamedTuple):
@@ -29,7 +34,6 @@ class Row(NamedTuple):
     peer: str
     ours: Timed
     theirs: Timed
-    aim: str
     errors: tuple[float, float]
     apart: float  # the largest difference between the two answers
 
@@ -52,9 +56,9 @@ def per(timing: Timed, count: int) -> Timed:
 
 def long_run() -> Iterator[Row]:
     n = 50_000
-    for name, solve, aim, tolerance in [
-        ("heyoka", peers.heyoka_pair(BED), "10×", 1e-10),
-        ("`solve_ivp`, DOP853", peers.scipy_pair(BED), "3,000×", 1e-3),
+    for name, solve, tolerance in [
+        ("heyoka", peers.heyoka_pair(BED), 1e-10),
+        ("`solve_ivp`, DOP853", peers.scipy_pair(BED), 1e-3),
     ]:
         ours = timed(lambda: tl.simulate(BED, START, max_events=n))
         theirs = timed(lambda solve=solve: solve(START, n))
@@ -63,7 +67,7 @@ def long_run() -> Iterator[Row]:
             np.column_stack([run.t, run.y, run.v])[1 : SHORT + 1], rows[:SHORT], tolerance / 10
         )
         errors = drift(BED, run.y, run.v, 1e-12), drift(BED, rows[:, 1:3], rows[:, 3:], tolerance)
-        yield Row("Fig 4's run, per event", name, per(ours, n), per(theirs, n), aim, errors, apart)
+        yield Row("Fig 4's run, per event", name, per(ours, n), per(theirs, n), errors, apart)
 
 
 def payoffs() -> Iterator[Row]:
@@ -72,7 +76,7 @@ def payoffs() -> Iterator[Row]:
     theirs = timed(lambda: peers.scipy_payoffs(BED, legs, 2.0))
     errors = tuple(agree(side.result, -side.result.T, 1e-6) for side in (ours, theirs))
     apart = agree(ours.result, theirs.result, 1e-6)
-    yield Row("100 × 100 payoffs", "`solve_ivp`, DOP853", ours, theirs, "2,000×", errors, apart)
+    yield Row("100 × 100 payoffs", "`solve_ivp`, DOP853", ours, theirs, errors, apart)
 
 
 def crowd(n: int) -> tuple[tl.Trampoline, np.ndarray]:
@@ -92,9 +96,7 @@ def many_balls() -> Iterator[Row]:
         early = rows[rows[:, 0] < 1.5]
         apart = agree(run.sample(early[:, 0])[0], early[:, 1:26], 1e-4)
         errors = drift(bed, run.y, run.v, 1e-12), drift(bed, rows[:, 1:26], rows[:, 26:], 1e-4)
-        yield Row(
-            "25 balls for 10 s", f"LSODA, forces in {name}", ours, theirs, "1,000×", errors, apart
-        )
+        yield Row("25 balls for 10 s", f"LSODA, forces in {name}", ours, theirs, errors, apart)
 
 
 def scaling() -> Iterator[Row]:
@@ -108,7 +110,6 @@ def scaling() -> Iterator[Row]:
         "ours, 250 balls",
         per(few, n),
         per(many, n),
-        "12× at most",
         errors,
         np.nan,
     )
@@ -132,7 +133,6 @@ def delayed_stick() -> Iterator[Row]:
         "jitcdde",
         ours,
         theirs,
-        "1×",
         errors,
         agree(ours.result, theirs.result, 1e-9),
     )
@@ -154,7 +154,6 @@ def games() -> Iterator[Row]:
                 "Nashpy",
                 ours,
                 theirs,
-                "1×",
                 (ours.result.gap, np.nan),
                 apart,
             )
@@ -169,10 +168,25 @@ def costs() -> Iterator[tuple[str, str]]:
 
     first = "import trampoline_lib as tl; tl.simulate(tl.Trampoline(), [1, 0.9], t_end=1)"
     with tempfile.TemporaryDirectory() as cache:
-        for code in ("import numpy, numba", "import trampoline_lib"):
-            yield f"`python -c '{code}'`", seconds(min(python(code, cache) for _ in range(5)))
+        # Both in one process, since starting two varies by more than the library adds.
+        times = [
+            list(map(float, subprocess.check_output([sys.executable, "-c", IMPORTS]).split()))
+            for _ in range(9)
+        ]
+        for name, time_taken in zip(
+            ["numpy and numba", "the library, after them"], np.median(times, 0)
+        ):
+            yield f"Importing {name}", seconds(time_taken)
         yield "Import and first `simulate`, compiling", seconds(python(first, cache))
         yield "The same, from the cache", seconds(python(first, cache))
+    short = timed(lambda: tl.simulate(BED, START, max_events=4))
+    yield "A `simulate` of four events", seconds(short.seconds)
+    plain = subprocess.check_output(
+        [sys.executable, "-c", PLAIN],
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
+        stderr=subprocess.DEVNULL,
+    )
+    yield "An event of Fig 4's run, without numba", seconds(float(plain))
     for n in (10**5, 10**7):
         run = timed(lambda n=n: tl.simulate(BED, START, max_events=n, record=False))
         yield f"{n:,} events with `record=False`", f"{seconds(run.seconds)}, {run.megabytes:.1f} MB"
@@ -217,14 +231,14 @@ def main(words: list[str]) -> None:
         tl.simulate(BED, START, t_end=1),
         stick.simulate(stick.Stick(), 0.1, 1),
     )
-    print("| Work | Peer | Our time | Its time | Ratio | Aim | Errors | Apart | Memory (MB) |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Work | Peer | Our time | Its time | Ratio | Errors | Apart | Memory (MB) |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
     for case in (long_run, payoffs, many_balls, scaling, delayed_stick, games):
         for row in case() if not words or case.__name__ in words else ():
             ratio = row.theirs.seconds / row.ours.seconds
             cells = [
                 row.work, row.peer, seconds(row.ours.seconds), seconds(row.theirs.seconds),
-                f"**{ratio:,.{int(ratio < 100)}f}×**", row.aim,
+                f"**{ratio:,.{int(ratio < 100)}f}×**",
                 "{:.0e}, {:.0e}".format(*row.errors),
                 f"{row.apart:.0e}", f"{row.ours.megabytes:.1f}, {row.theirs.megabytes:.1f}",
             ]  # fmt: skip

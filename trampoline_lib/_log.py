@@ -19,32 +19,36 @@ class Log:
         self.block, self.used = new_rows(capacity, n_balls), 0
 
     def require_room(self, n_rows: float, what: str) -> None:
-        advice = "pass record=False, or run in shorter pieces"
-        valid.fits_in_memory(f"recording {what}", n_rows * self.row_bytes, advice)
+        if n_rows * self.row_bytes > valid.MAX_BYTES:
+            advice = "pass record=False, or run in shorter pieces"
+            valid.fits_in_memory(f"recording {what}", n_rows * self.row_bytes, advice)
 
-    def spare_rows(self) -> Rows:
-        """The unused rows, of which there is at least one."""
+    def room(self) -> int:
+        """How many rows of the block are unused: at least one."""
         if self.used == len(self.block.t):
             self.full.append(self.block)
             self.n_full += self.used
             self.require_room(self.n_full + 1, "this run")
             size = min(2 * self.n_full + 1024, MAX_BLOCK_BYTES // self.row_bytes)
             self.block, self.used = new_rows(size, self.n_balls), 0
-        t, y, v, contact = self.block
-        return Rows(t[self.used :], y[self.used :], v[self.used :], contact[self.used :])
+        return len(self.block.t) - self.used
 
     def add(self, state: State) -> None:
-        t, y, v, contact = self.spare_rows()
-        t[0], y[0], v[0] = state.clock[0], state.y[1:-1], state.v[1:-1]
-        contact[0] = state.contact[1:-1]
+        self.room()
+        (t, y, v, contact), row = self.block, self.used
+        t[row], y[row], v[row] = state.clock[0], state.y[1:-1], state.v[1:-1]
+        contact[row] = state.contact[1:-1]
         self.used += 1
 
     def finish(self) -> Rows:
-        if not self.full and self.used == len(self.block.t):
-            return self.block
-        rows, end = new_rows(self.n_full + self.used, self.n_balls), self.n_full
+        (t, y, v, contact), n = self.block, self.used
+        if not self.full:
+            if n == len(t):
+                return self.block
+            return Rows(t[:n].copy(), y[:n].copy(), v[:n].copy(), contact[:n].copy())
+        rows, end = new_rows(self.n_full + n, self.n_balls), self.n_full
         for column, part in zip(rows, self.block):
-            column[end:] = part[: self.used]
+            column[end:] = part[:n]
         while self.full:  # each block is freed once copied, so that a long run is never held twice
             block = self.full.pop()
             end -= len(block.t)

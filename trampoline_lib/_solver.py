@@ -24,6 +24,7 @@ LONGEST_RUN = 1e14  # in units of the bounce's time scale; later, the clock cann
 HIGHEST_DROP = 1e16  # in units of the string's sag; higher, round-off in a flight spoils a landing
 LOWEST_DROP = 1e-9  # likewise; lower, round-off in the bounce is a visible share of the energy
 CHUNK = 2048  # starts per task: about a millisecond, which is long enough to repay a thread
+UNKNOWN = np.empty(0, bool)  # contacts that the kernel is to work out
 
 
 class StopNeverCame(RuntimeError):
@@ -46,14 +47,14 @@ class Stops(NamedTuple):
     max_steps: int | None = None
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def solver_for(bed: Any) -> "Solver":
     """The solver of a `Trampoline`."""
     return Solver(bed.masses, bed.x, bed.length, bed.tension, bed.gravity)
 
 
 class Solver:
-    """One bed's motion. It keeps nothing from one call to the next, so threads may share it."""
+    """One bed's motion. Each call has a state to itself, so threads may share a solver."""
 
     def __init__(
         self, masses: Sequence[float], x: Floats, length: float, tension: float, gravity: float
@@ -65,6 +66,7 @@ class Solver:
         per_mass = 1 / np.array([math.inf, *masses, math.inf])
         modes = pair.normal_modes(self.x, per_mass, tension) if self.n == 2 else np.empty((0, 4))
         self.bed = Bed(self.x, per_mass, tension, gravity, self.tau, modes)
+        self.spare_states: list[State] = []  # making one costs more than a short run
         self.no_rows = new_rows(0, self.n)
         self.steps_per_call = max(500_000 // (self.n * SLOWDOWN), 1)  # a few tenths of a second
 
@@ -111,12 +113,6 @@ class Solver:
         self, y0: Floats, v0: Floats, contact0: Bools | None, stops: Stops, record: bool
     ) -> tuple[Rows, int, str]:
         """The rows of a run, its number of events, and the name of the stop that ended it."""
-        state = new_state(self.n)
-        state.y[1:-1], state.v[1:-1] = y0, v0
-        if contact0 is None:
-            march.settle(self.bed, state)
-        else:
-            state.contact[1:-1] = contact0
         if (
             record
             and stops.max_events is not None
@@ -126,10 +122,16 @@ class Solver:
             log = Log(self.n, stops.max_events + 1, f"max_events = {stops.max_events}")
         else:
             log = Log(self.n, 256 if record else 2)
-        log.add(state)
+        try:
+            state = self.spare_states.pop()
+        except IndexError:
+            state = new_state(self.n)
+        march.start(self.bed, state, y0, v0, UNKNOWN if contact0 is None else contact0, log.block)
+        log.used = 1
         reason, n_events = self._follow(state, stops, log if record else None)
         if reason == march.TIME_UP or (n_events and not record):
             log.add(state)
+        self.spare_states.append(state)
         return log.finish(), n_events, STOPS[reason]
 
     def sample(self, rows: Rows, times: Floats) -> tuple[Floats, Floats]:
@@ -235,14 +237,14 @@ class Solver:
                 if waited >= budget:
                     raise StopNeverCame(_never_came(stops, budget, state.clock[0]))
                 steps = min(steps, budget - waited)
-            rows = self.no_rows if log is None else log.spare_rows()
-            events = min(
-                len(rows.t) or steps, steps if max_events is None else max_events - n_events
-            )
+            events = steps if max_events is None else min(steps, max_events - n_events)
+            rows, first = self.no_rows, 0
+            if log is not None:
+                events, rows, first = min(events, log.room()), log.block, log.used
             began = state.clock[0]
             reason, seen, used, idle = march.march(
                 self.bed, state, math.inf if t_end is None else t_end,
-                events, until_flight, steps, rows,
+                events, until_flight, steps, rows, first,
             )  # fmt: skip
             n_events += seen
             if log is not None:

@@ -173,7 +173,7 @@ def recorded_rows(run: Run, purpose: str) -> Rows:
 
 
 def _checked_contact(bed: Trampoline, y0: Floats, v0: Floats, contact0: ArrayLike) -> Bools:
-    contact = np.asarray(contact0)
+    contact = np.array(contact0)
     if contact.dtype != bool or contact.shape != y0.shape:
         raise ValueError(f"contact0 must be {len(y0)} True or False, got {valid.shown(contact0)}")
     x, string = bed.string(y0)

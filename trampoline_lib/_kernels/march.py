@@ -31,11 +31,39 @@ def settle(bed: Bed, state: State) -> None:
         state.contact[ball] = not state.contact[ball]
 
 
+@inlined
+def write_row(state: State, rows: Rows, row: int) -> None:
+    rows.t[row] = state.clock[0]
+    for i in range(rows.y.shape[1]):
+        rows.y[row, i], rows.v[row, i] = state.y[i + 1], state.v[i + 1]
+        rows.contact[row, i] = state.contact[i + 1]
+
+
+@kernel
+def start(bed: Bed, state: State, y: Floats, v: Floats, contact: Bools, rows: Rows) -> None:
+    """Take up a start, whatever the state held, and write it as row 0. `contact` may be empty."""
+    state.clock[0] = state.clock[1] = 0.0
+    for i in range(len(y)):
+        state.y[i + 1], state.v[i + 1] = y[i], v[i]
+    for i in range(len(contact)):
+        state.contact[i + 1] = contact[i]
+    if not len(contact):
+        settle(bed, state)
+    write_row(state, rows, 0)
+
+
 @kernel
 def march(
-    bed: Bed, state: State, t_end: float, events: int, until_flight: bool, steps: int, rows: Rows
+    bed: Bed,
+    state: State,
+    t_end: float,
+    events: int,
+    until_flight: bool,
+    steps: int,
+    rows: Rows,
+    first: int,
 ) -> tuple[int, int, int, int]:
-    """Run until a stop, or pause after `steps` steps.
+    """Run until a stop, or pause after `steps` steps. Events go into `rows`, from `first`.
 
     Return the reason, the events, the steps, and the steps since the last event.
     """
@@ -62,10 +90,7 @@ def march(
         state.contact[ball] = not state.contact[ball]
         find_supports(bed, state)
         if len(rows.t):
-            rows.t[seen] = clock[0]
-            for i in range(n):
-                rows.y[seen, i], rows.v[seen, i] = state.y[i + 1], state.v[i + 1]
-                rows.contact[seen, i] = state.contact[i + 1]
+            write_row(state, rows, first + seen)
         seen, idle = seen + 1, 0
         if until_flight and state.right[0] == n + 1:
             return FLIGHT, seen, step + 1, idle
@@ -98,7 +123,7 @@ def march_each(
             fresh[row] = False
         # No run has more events than steps, so the third argument never stops it.
         reason, _, used, _ = march(
-            bed, state, durations[row], steps + 1, until_flight, steps, no_rows
+            bed, state, durations[row], steps + 1, until_flight, steps, no_rows, 0
         )
         if reason == PAUSED:
             return row
