@@ -30,6 +30,7 @@ from trampoline_lib.cli import notebooks, parameters
 SPAN = re.compile(r"`([^`]+)`")
 SETTING = re.compile(r"`(\w+) = ([^`]+)`")
 SETUP_CELLS = 4  # a notebook may refuse a combination of values in this many first code cells
+APART = "refused together"
 MAX_SECONDS = 60  # of processor time: the most that a range may make a reader wait
 
 
@@ -94,7 +95,7 @@ def run(case: Case, out: Path) -> str:
         if error := result.error_before_exec or result.error_in_exec or shown.stderr:
             named = isinstance(error, ValueError) and any(k in str(error) for k in case.values)
             if named and number <= SETUP_CELLS and len(case.values) > 1 and not case.quotes:
-                return _apart(case, out)
+                return APART
             return f"cell [{number}]: {error!r}"
     text = _printed(outputs)
     if found := re.search(r".{0,60}\b(nan|inf)\b", text):
@@ -107,13 +108,12 @@ def run(case: Case, out: Path) -> str:
 def run_all(cases: list[Case], out: Path, jobs: int) -> Iterator[str]:
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, max_tasks_per_child=1) as pool:
-        yield from pool.map(run, cases, [out] * len(cases))
-
-
-def _apart(case: Case, out: Path) -> str:
-    """Values that cannot go together must each work alone."""
-    cases = [replace(case, values={name: value}) for name, value in case.values.items()]
-    return "; ".join(f"{c}: {fault}" for c, fault in zip(cases, run_all(cases, out, 1)) if fault)
+        for case, fault in zip(cases, pool.map(run, cases, [out] * len(cases))):
+            if fault == APART:  # values that cannot go together must each work alone
+                each = [replace(case, values={name: value}) for name, value in case.values.items()]
+                faults = zip(each, pool.map(run, each, [out] * len(each)))
+                fault = "; ".join(f"{single}: {text}" for single, text in faults if text)
+            yield fault
 
 
 def _like(default: Any, end: float) -> Any:

@@ -2,6 +2,7 @@
 
 from .equilibrium import Game, PureStrategy, solve_game
 from .game import payoff_matrix
+from .mat import equivalent_string
 from .model import Trampoline
 from .motion import Run, StopNeverCame, simulate
 from .orbits import Orbit, periodic_orbit
@@ -16,6 +17,7 @@ __all__ = [
     "StopNeverCame",
     "Trampoline",
     "energy_transfer",
+    "equivalent_string",
     "floquet_multipliers",
     "landing_state",
     "lyapunov_spectrum",

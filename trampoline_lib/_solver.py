@@ -14,8 +14,9 @@ import numpy as np
 from . import _validate as valid
 from ._cores import on_every_core
 from ._jit import SLOWDOWN
-from ._kernels import guards, hull, march, pair, replay
-from ._kernels.layout import MAX_ORDER, Bed, Rows, State, new_rows, new_state
+from ._kernels import guards, hull, legs, march, pair, replay
+from ._kernels.layout import LOST, MAX_ORDER, Bed, Rows, State, new_rows, new_state
+from ._kernels.legs import Timing
 from ._log import Log
 from ._validate import Bools, Floats
 
@@ -47,33 +48,68 @@ class Stops(NamedTuple):
     max_steps: int | None = None
 
 
+class Stance(NamedTuple):
+    """A moment of jumpers with legs, from which any number of futures may be followed."""
+
+    clock: Floats
+    y: Floats  # of the feet
+    v: Floats
+    contact: Bools
+    legs: Any
+
+    @property
+    def energy_lost(self) -> float:
+        return float(self.clock[LOST])
+
+    def tucked(self, jumper: int, stroke: float) -> "Stance":
+        y, own = self.y.copy(), self.legs.copy()
+        if stroke > 0:
+            y[jumper] += stroke
+            own["tuck"][jumper], own["stage"][jumper] = stroke, legs.TUCKED
+        return Stance(self.clock, y, self.v, self.contact, own)
+
+
+LegRows = tuple[Floats, Floats, Floats, Bools, Floats]  # the feet's rows, and notes on the legs
+
+
 @lru_cache(maxsize=32)
 def solver_for(bed: Any) -> "Solver":
     """The solver of a `Trampoline`."""
-    return Solver(bed.masses, bed.x, bed.length, bed.tension, bed.gravity)
+    return Solver(bed.masses, bed.x, bed.length, bed.tension, bed.gravity, bed.loss)
 
 
 class Solver:
     """One bed's motion. Each call has a state to itself, so threads may share a solver."""
 
     def __init__(
-        self, masses: Sequence[float], x: Floats, length: float, tension: float, gravity: float
+        self,
+        masses: Sequence[float],
+        x: Floats,
+        length: float,
+        tension: float,
+        gravity: float,
+        loss: float,
     ) -> None:
         self.n = len(masses)
         self.x = np.concatenate([[0.0], x, [length]])  # with the ends
         self.tau = math.sqrt(sum(masses) * length / (4 * tension))  # a typical 1/ω
         self.sag = gravity * self.tau**2
         per_mass = 1 / np.array([math.inf, *masses, math.inf])
-        modes = pair.normal_modes(self.x, per_mass, tension) if self.n == 2 else np.empty((0, 4))
-        self.bed = Bed(self.x, per_mass, tension, gravity, self.tau, modes)
+        modes = (
+            pair.normal_modes(self.x, per_mass, tension)
+            if self.n == 2 and not loss
+            else np.empty((0, 4))
+        )
+        self.bed = Bed(self.x, per_mass, tension, gravity, loss or None, self.tau, modes)
         self.spare_states: list[State] = []  # making one costs more than a short run
         self.no_rows = new_rows(0, self.n)
-        self.steps_per_call = max(500_000 // (self.n * SLOWDOWN), 1)  # a few tenths of a second
+        self.cost = SLOWDOWN * (4 if loss else 1)  # of a step, beside a compiled and lossless one
+        self.steps_per_call = max(500_000 // (self.n * self.cost), 1)  # a few tenths of a second
 
     def budget(self, max_steps: int | None) -> int:
         """How long to wait for a stop. A step costs more with more balls, so the default falls."""
         if max_steps is None:
-            return max(4_000_000 // self.n, 20_000) // SLOWDOWN
+            return max(4_000_000 // self.n, 20_000) // self.cost
         return valid.count("max_steps", max_steps, at_least=1)
 
     def require_resolvable(self, names: str, y: Floats, v: Floats) -> None:
@@ -111,8 +147,8 @@ class Solver:
 
     def run(
         self, y0: Floats, v0: Floats, contact0: Bools | None, stops: Stops, record: bool
-    ) -> tuple[Rows, int, str]:
-        """The rows of a run, its number of events, and the name of the stop that ended it."""
+    ) -> tuple[Rows, int, str, float]:
+        """A run's rows, its number of events, the stop that ended it, and the energy lost."""
         if (
             record
             and stops.max_events is not None
@@ -122,17 +158,19 @@ class Solver:
             log = Log(self.n, stops.max_events + 1, f"max_events = {stops.max_events}")
         else:
             log = Log(self.n, 256 if record else 2)
-        try:
-            state = self.spare_states.pop()
-        except IndexError:
-            state = new_state(self.n)
+        state = self._state()
         march.start(self.bed, state, y0, v0, UNKNOWN if contact0 is None else contact0, log.block)
         log.used = 1
+        if self.bed.loss and (self.bed.loss * v0[state.contact[1:-1]] >= 1).any():
+            raise ValueError(
+                f"v0 on the string must be {self._speed_limit()}, got {valid.shown(v0)}"
+            )
         reason, n_events = self._follow(state, stops, log if record else None)
         if reason == march.TIME_UP or (n_events and not record):
             log.add(state)
+        lost = float(state.clock[LOST])
         self.spare_states.append(state)
-        return log.finish(), n_events, STOPS[reason]
+        return log.finish(), n_events, STOPS[reason], lost
 
     def sample(self, rows: Rows, times: Floats) -> tuple[Floats, Floats]:
         """The heights and velocities at ascending times within a run."""
@@ -226,6 +264,61 @@ class Solver:
                 growth = growth + np.log(np.abs(triangle.diagonal()))
             yield growth
 
+    def stance(self, y0: Floats, v0: Floats, strokes: Floats | None) -> Stance:
+        """Jumpers at the start, with straight legs. Without `strokes`, `bounce` stops to ask."""
+        contact = self.run(y0, v0, None, Stops(0.0), False)[0].contact[0]
+        own = np.zeros(self.n, legs.LEG)
+        own["stroke"] = legs.ASK if strokes is None else strokes
+        own["rising"] = (v0 > 0) | ((v0 == 0) & ~contact)
+        return Stance(np.zeros(3), y0, v0, contact, own)
+
+    def bounce(
+        self, stance: Stance, timing: Timing, t_end: float, blocks: list[LegRows] | None
+    ) -> tuple[Stance, int, bool]:
+        """Follow jumpers to `t_end`, or until one must choose or is out. Say who, and which."""
+        state, own, n = self._state(), stance.legs.copy(), self.n
+        state.clock[:], state.y[1:-1], state.v[1:-1], state.contact[1:-1] = stance[:4]
+        reason, calls, size = legs.PAUSED, 0, 0
+        while reason == legs.PAUSED:
+            if t_end == math.inf and calls * self.steps_per_call > self.budget(None):
+                raise StopNeverCame("gave up waiting for either jumper to come to a top")
+            room = 0 if blocks is None else min(64 << min(calls, 20), 2**20 // n)
+            rows, notes = new_rows(room, n) if room else self.no_rows, np.empty((room, n, 3))
+            reason, who, used = legs.bounce(
+                self.bed, state, own, timing, t_end, self.steps_per_call, rows, notes, self.no_rows
+            )
+            calls, size = calls + 1, size + 2 * used * (8 + 41 * n)
+            if blocks is not None:
+                blocks.append(
+                    (rows.t[:used], rows.y[:used], rows.v[:used], rows.contact[:used], notes[:used])
+                )
+                # A tenth of the forecast, since the jumpers may yet come to rest.
+                ahead = t_end / state.clock[0] / 10 if size > 2**26 and t_end < math.inf else 1
+                valid.fits_in_memory("this bout", size * max(ahead, 1), "shorten t_end")
+        if reason == legs.TOO_FAST:
+            raise ValueError(
+                f"jumper {who}'s stroke takes her feet too fast at t = {state.clock[0]:.4g} s: "
+                f"on the string they must be {self._speed_limit()}"
+            )
+        feet = state.y[1:-1].copy(), state.v[1:-1].copy(), state.contact[1:-1].copy()
+        stance = Stance(state.clock.copy(), *feet, own)
+        self.spare_states.append(state)
+        return stance, who, reason == legs.OUT
+
+    def _state(self) -> State:
+        try:
+            return self.spare_states.pop()
+        except IndexError:
+            return new_state(self.n)
+
+    def _speed_limit(self) -> str:
+        return f"slower than 1/loss = {1 / self.bed.loss:.4g} m/s upward, or the bed would pull"
+
+    def _energy(self, state: State) -> float:
+        y, v, stretch = state.y[1:-1], state.v[1:-1], np.diff(self.drape(state.y[1:-1])[0])
+        own = (v * v / 2 + self.bed.gravity * y) / self.bed.per_mass[1:-1]
+        return own.sum() + self.bed.tension / 2 * (stretch * stretch / np.diff(self.x)).sum()
+
     def _follow(self, state: State, stops: Stops, log: Log | None) -> tuple[int, int]:
         """Call the kernel until a stop comes. Return which one, and the number of events."""
         t_end, max_events, until_flight, _ = stops
@@ -237,6 +330,13 @@ class Solver:
                 if waited >= budget:
                     raise StopNeverCame(_never_came(stops, budget, state.clock[0]))
                 steps = min(steps, budget - waited)
+                if self.bed.loss and max_events is None:
+                    steps = min(steps, 1000)
+                    if self._energy(state) < 0:  # and loss only lowers it
+                        raise StopNeverCame(
+                            f"until_flight can never come: by t = {state.clock[0]:.6g} s the balls "
+                            "had too little energy for all to fly. Give simulate a t_end"
+                        )
             events = steps if max_events is None else min(steps, max_events - n_events)
             rows, first = self.no_rows, 0
             if log is not None:

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _validate as valid
-from ._solver import solver_for
+from ._solver import StopNeverCame, Stops, solver_for
 from ._validate import Floats
 
 MAX_BALLS = 10_000
 MIN_SPACING = 1e-9  # of the length; closer than this, round-off in the heights swamps the slopes
+MAX_LOSS = 100  # over the speed √(g sag); motion at 2 is already too damped to oscillate
 MAX_MASS_RATIO = 1e9  # beyond it, round-off in the heaviest's sag blurs the lightest's landings
 
 
@@ -23,11 +24,14 @@ class Trampoline:
 
     The defaults are the paper's: two people of 70 kg, evenly spaced on a string 3.5 m long,
     whose tension (N) makes the stiffness at its middle, 4T/L, 5000 N/m.
-    `length` is in m, and `gravity` in m/s². Below, N is the number of balls, and heights `y` (m)
+    `length` is in m, and `gravity` in m/s². With a `loss` (s/m), which is our own addition, the
+    string's push on a ball moving up at v is multiplied by 1 − loss × v.
+
+    Below, N is the number of balls, and heights `y` (m)
     and velocities `v` (m/s) have the shape (N,) for one moment, or (..., N) for several.
 
-    >>> tl.Trampoline(masses=(80, 25), positions=(1.0, 2.0))
-    Trampoline(masses=(80.0, 25.0), positions=(1.0, 2.0), length=3.5, tension=4375.0, gravity=9.81)
+    >>> tl.Trampoline(masses=(80, 25), positions=(1, 2), loss=0.025).positions
+    (1.0, 2.0)
     """
 
     masses: Sequence[float] = (70.0, 70.0)
@@ -36,6 +40,7 @@ class Trampoline:
     length: float = 3.5
     tension: float = 4375.0
     gravity: float = 9.81
+    loss: float = 0.0
 
     def __post_init__(self) -> None:
         for name in ("length", "tension", "gravity"):
@@ -48,6 +53,8 @@ class Trampoline:
                 f"masses may differ by a factor of at most {MAX_MASS_RATIO:g}, "
                 f"got {masses.min():g} and {masses.max():g}"
             )
+        sag = self.gravity * masses.sum() * self.length / (4 * self.tension)
+        valid.field(self, "loss", at_least=0, at_most=MAX_LOSS / math.sqrt(self.gravity * sag))
         object.__setattr__(self, "masses", tuple(masses.tolist()))
         if self.positions is not None:
             x = valid.vector("positions", self.positions, len(masses))
@@ -93,16 +100,22 @@ class Trampoline:
         solver = solver_for(self)
         return solver.x.copy(), solver.drape(self._per_ball("y", y))[0]
 
-    def forces(self, y: ArrayLike) -> Floats:
-        """The string's upward push (N) on each ball, in the shape of `y`.
+    def forces(self, y: ArrayLike, v: ArrayLike | None = None) -> Floats:
+        """The string's upward push (N) on each ball, in the shape of `y`. A lossy bed needs `v`.
 
         >>> tl.Trampoline().forces([-0.2, 1.0]).round()
         array([1125.,    0.])
         """
+        if v is None and self.loss:
+            raise ValueError("v must be given, since a lossy bed's push depends on the velocities")
+        y, v = (self._per_ball("y", y), np.zeros(1)) if v is None else self._states(y, v)
         solver = solver_for(self)
-        heights, corners = solver.drape(self._per_ball("y", y))
+        heights, corners = solver.drape(y)
         kinks = np.diff(np.diff(heights) / np.diff(solver.x))
-        return np.where(corners[..., 1:-1], self.tension * np.maximum(kinks, 0), 0.0)
+        pushes = self.tension * np.maximum(kinks, 0) * (1 - self.loss * v)
+        if (pushes[corners[..., 1:-1]] < 0).any():
+            raise ValueError(f"v on the string must be below 1/loss = {1 / self.loss:.4g} m/s")
+        return np.where(corners[..., 1:-1], pushes, 0.0)
 
     def energy(self, y: ArrayLike, v: ArrayLike) -> Floats:
         """Kinetic, gravitational and elastic energy together (J): one number for each moment.
@@ -132,7 +145,17 @@ class Trampoline:
         0.4045
         """
         ball = valid.count("ball", ball, at_most=len(self.masses) - 1)
-        return bounce_duration(solo_frequency(self, ball), self.gravity, height)
+        if not self.loss:
+            return bounce_duration(solo_frequency(self, ball), self.gravity, height)
+        speed = np.sqrt([2 * self.gravity * valid.number("height", height, above=0)])
+        solver, stops = solver_for(alone(self, ball)), Stops(until_flight=True)
+        solver.require_resolvable("height and gravity", np.zeros(1), speed)
+        try:
+            return float(solver.run(np.zeros(1), -speed, None, stops, False)[0].t[-1])
+        except StopNeverCame:
+            raise ValueError(
+                f"from height = {height:g} m, the ball never leaves a bed with loss = {self.loss:g}"
+            ) from None
 
     def _states(self, y: ArrayLike, v: ArrayLike) -> tuple[Floats, Floats]:
         y, v = self._per_ball("y", y), self._per_ball("v", v)
@@ -148,6 +171,11 @@ class Trampoline:
                 f"got shape {result.shape}"
             )
         return result
+
+
+def alone(bed: Trampoline, ball: int) -> Trampoline:
+    """The bed with only one of its balls."""
+    return replace(bed, masses=[bed.masses[ball]], positions=[bed.x[ball]])
 
 
 def solo_frequency(bed: Trampoline, ball: int) -> float:
@@ -167,3 +195,9 @@ def require_pair(bed: Trampoline, purpose: str) -> None:
     valid.instance("bed", bed, Trampoline)
     if len(bed.masses) != 2:
         raise ValueError(f"bed must have two balls for {purpose}, got {len(bed.masses)}")
+
+
+def require_lossless(bed: Trampoline, function: str, reason: str) -> None:
+    """Refuse a bed that loses energy."""
+    if bed.loss:
+        raise ValueError(f"{function} needs a bed with no loss, got loss = {bed.loss:g}: {reason}")

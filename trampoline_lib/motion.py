@@ -40,6 +40,8 @@ class Run:
     """The argument of `simulate` that ended the run: "t_end", "max_events" or "until_flight"."""
     recorded: bool
     """False if only the first and last rows were kept."""
+    energy_lost: float = 0.0
+    """The energy (J) that a lossy bed took during the run."""
 
     def __repr__(self) -> str:
         return (
@@ -112,7 +114,7 @@ class Run:
         array([3396.])
         """
         rows = recorded_rows(self, "peak_forces")
-        return solver_for(self.bed).peak_forces(rows, self.bed.forces(self.y[0]))
+        return solver_for(self.bed).peak_forces(rows, self.bed.forces(self.y[0], self.v[0]))
 
     def _ball(self, ball: int) -> int:
         return valid.count("ball (numbered from 0)", ball, at_most=self.y.shape[1] - 1)
@@ -145,12 +147,8 @@ def simulate(
     >>> tl.simulate(tl.Trampoline(), [1.0, 0.9], t_end=10)
     Run(2 ball(s), 35 events in 10 s, stopped by t_end)
     """
-    valid.instance("bed", bed, Trampoline)
-    n = len(bed.masses)
-    y0 = valid.vector("y0", y0, n)
-    v0 = np.zeros(n) if v0 is None else valid.vector("v0", v0, n)
+    y0, v0 = checked_start(bed, y0, v0)
     solver = solver_for(bed)
-    solver.require_resolvable("y0 and v0", y0, v0)
     until_flight, record = valid.flag("until_flight", until_flight), valid.flag("record", record)
     if t_end is None and max_events is None and not until_flight:
         raise ValueError("simulate needs a way to stop: give t_end, max_events or until_flight")
@@ -160,8 +158,17 @@ def simulate(
         max_events = valid.count("max_events", max_events)
     contact = None if contact0 is None else _checked_contact(bed, y0, v0, contact0)
     stops = Stops(t_end, max_events, until_flight, max_steps)
-    rows, n_events, stopped_by = solver.run(y0, v0, contact, stops, record)
-    return Run(bed, *rows, n_events, stopped_by, record)
+    rows, n_events, stopped_by, lost = solver.run(y0, v0, contact, stops, record)
+    return Run(bed, *rows, n_events, stopped_by, record, lost)
+
+
+def checked_start(bed: Trampoline, y0: ArrayLike, v0: ArrayLike | None) -> tuple[Floats, Floats]:
+    valid.instance("bed", bed, Trampoline)
+    n = len(bed.masses)
+    y0 = valid.vector("y0", y0, n)
+    v0 = np.zeros(n) if v0 is None else valid.vector("v0", v0, n)
+    solver_for(bed).require_resolvable("y0 and v0", y0, v0)
+    return y0, v0
 
 
 def recorded_rows(run: Run, purpose: str) -> Rows:

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from . import _validate as valid
 from ._solver import solver_for
 from ._validate import Floats
-from .model import Trampoline, require_pair, solo_frequency
+from .model import Trampoline, alone, require_lossless, require_pair, solo_frequency
+from .motion import simulate
 
 
 def landing_state(
@@ -28,12 +29,16 @@ def landing_state(
     drops = valid.vector("heights", heights, 2, above=0)
     solver_for(bed).require_resolvable("heights", drops, np.zeros(2))
 
-    g, omega = bed.gravity, solo_frequency(bed, 0)
+    g, omega, contact = bed.gravity, solo_frequency(bed, 0), bed.contact_time(drops[0])
     speed = np.sqrt(2 * g * drops[0])
-    angle = omega * lags * bed.contact_time(drops[0])
-    y1 = -speed / omega * np.sin(angle) - 2 * g / omega**2 * np.sin(angle / 2) ** 2
+    if bed.loss:
+        solo = simulate(alone(bed, 0), [0], [-speed], t_end=contact)
+        y1, v1 = (values[..., 0] for values in solo.sample(lags * contact))
+    else:
+        angle = omega * lags * contact
+        y1 = -speed / omega * np.sin(angle) - 2 * g / omega**2 * np.sin(angle / 2) ** 2
+        v1 = -speed * np.cos(angle) - g / omega * np.sin(angle)
     y1 = np.minimum(y1, 0)  # round-off can lift it at lag 1
-    v1 = -speed * np.cos(angle) - g / omega * np.sin(angle)
 
     share = (bed.length - bed.x[1]) / (bed.length - bed.x[0])  # the string is already deflected
     y2 = share * y1
@@ -58,6 +63,9 @@ def energy_transfer(
     array([[-0.442,  0.442],
            [-1.   ,  1.   ]])
     """
+    require_pair(bed, "energy transfer")
+    advice = "the two may never fly together again. Simulate from landing_state, and use run.apexes"
+    require_lossless(bed, "energy_transfer", advice)
     y, v = landing_state(bed, lag_fractions, heights=heights)
     y, v = np.atleast_2d(y, v)
     drops, solver = valid.vector("heights", heights, 2), solver_for(bed)

@@ -4,7 +4,7 @@ Balls are numbered from 1. Entries 0 and N + 1 are the ends of the string, which
 balls that are always in contact and never move.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from .._validate import Bools, Floats
 
 MAX_ORDER = 21  # enough terms of a Taylor series for the longest step that `chain` takes
+LOST = 2
+PUSH, DRAG, SPEED = range(3)
 
 
 class Bed(NamedTuple):
@@ -21,6 +23,8 @@ class Bed(NamedTuple):
     per_mass: Floats  # 1 / mass
     tension: float
     gravity: float
+    # None for no loss. numba compiles only one side of `if loss is None`, if `loss` is an argument.
+    loss: Any
     tau: float  # a typical 1/ω, which lets a speed be compared with a length
     modes: Floats  # from `pair.normal_modes`; empty when the general path is to be used
 
@@ -28,7 +32,7 @@ class Bed(NamedTuple):
 class State(NamedTuple):
     """What changes during a run, with room for the working."""
 
-    clock: Floats  # the time, and what rounding has lost from it
+    clock: Floats  # the time, what rounding has lost from it, and the energy LOST to the bed
     y: Floats
     v: Floats
     contact: Bools
@@ -43,6 +47,7 @@ class State(NamedTuple):
     series: Floats  # Taylor coefficients, a row for each ball
     bend: Floats
     guard: Floats
+    terms: Floats  # on a lossy bed, the series of each ball's PUSH and DRAG per mass, and SPEED
 
 
 class Rows(NamedTuple):
@@ -60,8 +65,8 @@ def new_state(n_balls: int) -> State:
     left, right = np.zeros((2, n), np.uint32)
     series, guard = np.zeros((n, MAX_ORDER + 1)), np.zeros(MAX_ORDER + 1)
     return State(
-        np.zeros(2), y, v, np.ones(n, bool), left, right, left_share, right_share,
-        gap, rate, slack, spring, series, bend, guard,
+        np.zeros(3), y, v, np.ones(n, bool), left, right, left_share, right_share,
+        gap, rate, slack, spring, series, bend, guard, np.empty((n, 3, MAX_ORDER)),
     )  # fmt: skip
 
 

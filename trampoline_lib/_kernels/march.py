@@ -1,11 +1,13 @@
 """The loop over steps and events. Every call does bounded work, so that Ctrl-C gets through."""
 
+import math
+
 from .._jit import inlined, kernel
 from .._validate import Bools, Floats
-from . import chain, pair
+from . import chain, lossy, pair
 from .guards import NO_BALL, find_supports, read_guards
 from .hull import find_corners
-from .layout import Bed, Rows, State
+from .layout import LOST, Bed, Rows, State
 
 PAUSED, TIME_UP, EVENTS_DONE, FLIGHT = range(4)
 LONGEST_STEP = 1e6  # in units of bed.tau: keeps the step finite for balls that are at rest
@@ -17,6 +19,17 @@ def tick(clock: Floats, dt: float) -> None:
     dt += clock[1]
     now = clock[0] + dt
     clock[0], clock[1] = max(now, clock[0]), dt - max(now - clock[0], 0.0)
+
+
+@inlined
+def advance(bed: Bed, loss: float | None, state: State, remaining: float) -> float:
+    """Take one step, by the method that suits the bed. Return the time taken."""
+    horizon = min(remaining, LONGEST_STEP * bed.tau)
+    if loss is not None:  # once at rest, it goes to the end in one step
+        return lossy.advance(bed, state, remaining if remaining < math.inf else horizon)
+    if len(bed.modes):
+        return pair.advance(bed, state, horizon)
+    return chain.advance(bed, state, horizon)
 
 
 @kernel
@@ -42,7 +55,7 @@ def write_row(state: State, rows: Rows, row: int) -> None:
 @kernel
 def start(bed: Bed, state: State, y: Floats, v: Floats, contact: Bools, rows: Rows) -> None:
     """Take up a start, whatever the state held, and write it as row 0. `contact` may be empty."""
-    state.clock[0] = state.clock[1] = 0.0
+    state.clock[0] = state.clock[1] = state.clock[LOST] = 0.0
     for i in range(len(y)):
         state.y[i + 1], state.v[i + 1] = y[i], v[i]
     for i in range(len(contact)):
@@ -76,11 +89,7 @@ def march(
         ball = read_guards(bed, state)
         if ball == NO_BALL:
             remaining = t_end - clock[0] - clock[1]
-            horizon = min(remaining, LONGEST_STEP * bed.tau)
-            if len(bed.modes):
-                dt = pair.advance(bed, state, horizon)
-            else:
-                dt = chain.advance(bed, state, horizon)
+            dt = advance(bed, bed.loss, state, remaining)
             tick(clock, dt)
             if dt >= remaining:
                 clock[0] = t_end

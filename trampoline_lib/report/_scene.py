@@ -12,12 +12,14 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from .._validate import Floats
+from ..jumpers import Bout
 from ..motion import Run
 from .drawing import BALL_COLORS, GREEN, INK
 
 WIDTH, HEIGHT, MARGIN = 480, 320, 14
 FAINT, MUTED = "#DDDDDD", "#666666"
 MOST_BALLS = 50  # more would overlap, and swell the file
+LEG = 0.5  # m
 
 
 class Line(NamedTuple):
@@ -50,16 +52,21 @@ class Scene(NamedTuple):
     fps: int
 
 
-def sampled(run: Run, times: Floats) -> tuple[Floats, Floats, Floats]:
-    """The heights (m) of the balls, of their energies, and of the string at its ends and balls."""
+def sampled(run: Run | Bout, times: Floats) -> tuple[Floats, Floats, Floats]:
+    """The heights (m) of the balls or feet, of their energies, and of the string."""
     y, v = run.sample(times)
-    return y, run.bed.energy_height(y, v), run.bed.string(y)[1]
+    feet = run.feet(times) if isinstance(run, Bout) else y
+    return feet, run.bed.energy_height(y, v), run.bed.string(feet)[1]
 
 
-def staged(run: Run, times: Floats, fps: int, title: str, caption: str) -> Scene:
+def staged(run: Run | Bout, times: Floats, fps: int, title: str, caption: str) -> Scene:
     """Lay out a run, with a frame at each of `times`."""
     bed, n = run.bed, len(run.bed.masses)
     y, energy, string = sampled(run, times)
+    hips = y
+    if isinstance(run, Bout):  # the model's legs have no length of their own, so this one is drawn
+        bodies = run.sample(times)[0]
+        hips = bodies + max(LEG, 2 * (y - bodies).max())
     shown = np.linspace(0, n - 1, min(n, MOST_BALLS)).round().astype(int)
     colors = BALL_COLORS[:n] if n <= 2 else (GREEN,) * len(shown)
     masses = np.array(bed.masses)[shown] / max(bed.masses)
@@ -69,7 +76,9 @@ def staged(run: Run, times: Floats, fps: int, title: str, caption: str) -> Scene
     radii = np.maximum(min(12, 0.45 * (right - left) / len(shown)) * np.cbrt(masses), 2)
 
     sag = bed.gravity * sum(bed.masses) * bed.length / (4 * bed.tension)
-    low, high = _rounded_out(min(y.min(), -sag), max((energy if n == 2 else y).max(), sag))
+    low, high = _rounded_out(
+        min(y.min(), -sag), max((energy if n == 2 else y).max(), hips.max(), sag)
+    )
 
     def row(height: ArrayLike) -> Floats:
         return bottom - (bottom - top) * (np.asarray(height) - low) / (high - low)
@@ -93,7 +102,10 @@ def staged(run: Run, times: Floats, fps: int, title: str, caption: str) -> Scene
     moving: list[Line | Disc] = [Line(x, row(string[:, [0, *shown + 1, -1]]), INK, 2)]
     # A point mass is drawn as a ball that stands on that point, and so rests on the string.
     for ball, across, radius, color in zip(shown, x[1:], radii, colors):
-        moving.append(Disc(across, row(y[:, ball]) - radius, radius, color))
+        if hips is not y:
+            ends = row(np.column_stack([y[:, ball], hips[:, ball]]))
+            moving.append(_line([across, across], ends, color, radius / 3))
+        moving.append(Disc(across, row(hips[:, ball]) - radius, radius, color))
     if n == 2:
         middle = WIDTH - 52
         fixed.append(Words(middle, top - 37, "energy,", "middle"))

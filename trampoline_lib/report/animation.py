@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import _validate as valid
 from .._files import write_whole
+from ..jumpers import Bout, Match
 from ..motion import Run, simulate
 from . import _movie
 from ._scene import Scene, staged
@@ -30,6 +31,7 @@ AFRESH = "this.onload=null;this.src+='%3C!--'+Math.random().toFixed(9)+'--%3E'"
 
 NUDGE = 1e-11  # of the motion's size: far above round-off, so that its growth can be measured
 MOST_GROWTH = 1e8  # round-off that grows by more may change a digit of the SVG
+TRUSTED_BOUNCES = 15  # round-off that trebles at each bounce still stays below that
 MOST_WORK = 1e6  # events times balls: a run that is repeated in about a tenth of a second
 
 
@@ -37,7 +39,7 @@ MOST_WORK = 1e6  # events times balls: a run that is repeated in about a tenth o
 class Animation:
     """What `animate` returns. It plays as the last line of a cell, and `save` writes a file."""
 
-    run: Run
+    run: Run | Bout
     start: float
     end: float
     slow: float
@@ -87,7 +89,8 @@ class Animation:
 
     def _subject(self) -> str:
         n = len(self.run.bed.masses)
-        return f"{n} ball{'s' * (n > 1)} on a trampoline"
+        kind = "jumper" if isinstance(self.run, Bout) else "ball"
+        return f"{n} {kind}{'s' * (n > 1)} on a trampoline"
 
     def _caption(self) -> str:
         if self.end == self.start:
@@ -107,7 +110,7 @@ class Animation:
 
 
 def animate(
-    run: Run,
+    run: Run | Bout | Match,
     *,
     start: float = 0.0,
     end: float | None = None,
@@ -123,6 +126,7 @@ def animate(
     A ball's volume follows its mass, and its lowest point is at its height. Of more than 50
     balls, 50 are drawn. Two balls each get a bar as high as y + v²/2g and as wide as the mass,
     so that its area is the ball's own energy. The rest of the energy is in the string.
+    The jumpers of a bout or a match stand on legs, which shorten as they tuck.
 
     A notebook stores an SVG of some tens of kB, which stands still for a reader who has asked
     for reduced motion. If chaos has magnified round-off too far by `end`, it stores a larger and
@@ -134,8 +138,10 @@ def animate(
     >>> animate(run, end=3, slow=2)
     <Animation of 2 balls on a trampoline>
     """
-    valid.instance("run", run, Run)
-    if not run.recorded:
+    run = run.bout if isinstance(run, Match) else run
+    if not isinstance(run, Run | Bout):
+        raise TypeError(f"run must be a Run, a Bout or a Match, got {valid.shown(run)}")
+    if isinstance(run, Run) and not run.recorded:
         raise ValueError("animate needs every event, but this run was made with record=False")
     valid.instance("title", title, str)
     if len(title) > LONGEST_TITLE or not title.isprintable():
@@ -169,16 +175,18 @@ def _one_figure(value: float) -> float:
     return float(f"{value:.0e}")
 
 
-def _bounce_time(run: Run) -> float:
+def _bounce_time(run: Run | Bout) -> float:
     """Roughly how long (s) a flight and a contact take together."""
     bed = run.bed
-    height = max(0, bed.energy_height(run.y[0], run.v[0]).max())
+    height = max(0, bed.energy_height(*run.sample(0)).max())
     contact = math.pi * math.sqrt(sum(bed.masses) * bed.length / (4 * bed.tension))
     return math.sqrt(8 * height / bed.gravity) + contact
 
 
-def _repeatable(run: Run, end: float) -> bool:
+def _repeatable(run: Run | Bout, end: float) -> bool:
     """Does a twin of the run, nudged at its start, stay close to it until `end`?"""
+    if isinstance(run, Bout):  # which has no twin, since a strategy may have steered it
+        return end <= TRUSTED_BOUNCES * _bounce_time(run)
     n = len(run.bed.masses)
     if n * np.searchsorted(run.t, end) > MOST_WORK:
         return False

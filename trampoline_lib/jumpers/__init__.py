@@ -1,0 +1,11 @@
+"""Jumpers whose legs do work, and seat drop war. The model is our own; the paper has no such legs.
+
+A jumper's height is that of her feet when her massless legs are straight. At an apex in the air she
+tucks them by her stroke. A delay after her feet next land, she straightens them at a steady rate.
+"""
+
+from .bout import Bout, pump
+from .match import Choice, Match, Rules, View, war
+from .strategies import fixed, look_ahead
+
+__all__ = ["Bout", "Choice", "Match", "Rules", "View", "fixed", "look_ahead", "pump", "war"]

@@ -1,0 +1,63 @@
+"""Two ways to play seat drop war."""
+
+import math
+
+import numpy as np
+
+from .. import _validate as valid
+from .match import Strategy, View
+
+N_STROKES = 5
+MAX_DEPTH = 6  # each further choice costs about three times as much
+WIN = 1e40  # more than any lead in height
+
+
+def fixed(stroke: float) -> Strategy:
+    """The strategy that always chooses this stroke (m).
+
+    >>> jumpers.fixed(0.1)(jumpers.Match(tl.Trampoline()).view)
+    0.1
+    """
+    stroke = valid.number("stroke", stroke, at_least=0)
+
+    def strategy(view: View) -> float:
+        return stroke
+
+    strategy.__name__ = f"fixed({stroke:g})"
+    return strategy
+
+
+def look_ahead(depth: int = 3) -> Strategy:
+    """Minimax over the next `depth` choices of both players, scored by the lead in `View.energy`.
+
+    It tries five strokes from 0 to the longest, and supposes that nobody misses.
+
+    >>> jumpers.war(tl.Trampoline(loss=0.025), [jumpers.look_ahead(3), 0.2]).winner
+    0
+    """
+    depth = valid.count("depth", depth, at_least=1, at_most=MAX_DEPTH)
+
+    def strategy(view: View) -> float:
+        return _search(view, view.player, depth, -math.inf, math.inf)[1]
+
+    strategy.__name__ = f"look_ahead({depth})"
+    return strategy
+
+
+def _search(view: View, me: int, depth: int, sure: float, limit: float) -> tuple[float, float]:
+    """My lead, and the stroke that gives it. Leads beyond `sure` to `limit` need not be exact."""
+    mine = view.player == me
+    if view.out:  # win early, and lose late
+        return (-WIN if mine else WIN) * (depth + 1), 0.0
+    if depth == 0:
+        return view.energy[me] - view.energy[1 - me], 0.0
+    best = 0.0
+    for stroke in np.linspace(view.rules.max_stroke, 0, N_STROKES).tolist():
+        lead = _search(view.after(stroke), me, depth - 1, sure, limit)[0]
+        if mine and lead > sure:
+            sure, best = lead, stroke
+        elif not mine and lead < limit:
+            limit, best = lead, stroke
+        if sure >= limit:
+            break
+    return sure if mine else limit, best
