@@ -19,6 +19,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
@@ -26,6 +27,7 @@ from traitlets.config import Config
 from trampoline_lib._cores import n_cores
 from trampoline_lib._files import OUTPUT_VARIABLE
 from trampoline_lib.cli import notebooks, parameters
+from trampoline_lib.report import pictures
 
 SPAN = re.compile(r"`([^`]+)`")
 SETTING = re.compile(r"`(\w+) = ([^`]+)`")
@@ -81,7 +83,9 @@ def run(case: Case, out: Path) -> str:
     """Run one case, in a process of its own. Return what is wrong with it, if anything."""
     folder = out / str(case)
     folder.mkdir(parents=True, exist_ok=True)
-    os.environ |= {OUTPUT_VARIABLE: str(folder), "MPLBACKEND": "Agg"}
+    os.environ[OUTPUT_VARIABLE] = str(folder)
+    matplotlib.use("Agg")
+    del pictures.NO_STAMPS["pdf"]  # a second drawing that nobody would open
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     warnings.simplefilter("error", RuntimeWarning)
     code = [c["source"] for c in notebooks.read(case.notebook)["cells"] if c["cell_type"] == "code"]
@@ -106,7 +110,8 @@ def run(case: Case, out: Path) -> str:
 
 
 def run_all(cases: list[Case], out: Path, jobs: int) -> Iterator[str]:
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+    context.set_forkserver_preload(["trampoline_lib.report", "scipy.optimize", "IPython"])
     with ProcessPoolExecutor(jobs, context, max_tasks_per_child=1) as pool:
         for case, fault in zip(cases, pool.map(run, cases, [out] * len(cases))):
             if fault == APART:  # values that cannot go together must each work alone
