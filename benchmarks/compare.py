@@ -17,6 +17,7 @@ import peers
 from timing import Timed, timed
 
 import trampoline_lib as tl
+from trampoline_lib import jumpers
 from trampoline_lib.cli import notebooks
 from trampoline_lib.toys import stick
 
@@ -68,6 +69,24 @@ def long_run() -> Iterator[Row]:
         )
         errors = drift(BED, run.y, run.v, 1e-12), drift(BED, rows[:, 1:3], rows[:, 3:], tolerance)
         yield Row("Fig 4's run, per event", name, per(ours, n), per(theirs, n), errors, apart)
+
+
+def lossy_run() -> Iterator[Row]:
+    """Real loss ends Fig 4's run within a few bounces, so a slight one is timed as well."""
+    for loss, n in [(0.025, 16), (1e-5, 5000)]:
+        bed = tl.Trampoline(loss=loss)
+        exact = peers.heyoka_pair(bed, 1e-20)(START, 16)
+        for name, solve, tolerance in [
+            ("heyoka", peers.heyoka_pair(bed), 1e-10),
+            ("`solve_ivp`, DOP853", peers.scipy_pair(bed), 1e-4),
+        ]:
+            ours = timed(lambda bed=bed, n=n: tl.simulate(bed, START, max_events=n))
+            theirs = timed(lambda solve=solve, n=n: solve(START, n))
+            run = ours.result
+            early = np.column_stack([run.t, run.y, run.v])[1:17], theirs.result[:16]
+            errors = tuple(agree(side, exact, tolerance) for side in early)
+            work = f"The same with loss {loss:g}, {n} events"
+            yield Row(work, name, per(ours, n), per(theirs, n), errors, agree(*early, tolerance))
 
 
 def payoffs() -> Iterator[Row]:
@@ -187,6 +206,11 @@ def costs() -> Iterator[tuple[str, str]]:
         stderr=subprocess.DEVNULL,
     )
     yield "An event of Fig 4's run, without numba", seconds(float(plain))
+    lossy, players = tl.Trampoline(loss=0.025), [jumpers.look_ahead(3)] * 2
+    jumpers.war(lossy, players)
+    matches = [timed(lambda s=seed: jumpers.war(lossy, players, seed=s), 0) for seed in range(20)]
+    slowest = max(match.seconds for match in matches)
+    yield "A match of two look-aheads three deep, slowest of 20", seconds(slowest)
     for n in (10**5, 10**7):
         run = timed(lambda n=n: tl.simulate(BED, START, max_events=n, record=False))
         yield f"{n:,} events with `record=False`", f"{seconds(run.seconds)}, {run.megabytes:.1f} MB"
@@ -228,12 +252,13 @@ def seconds(value: float) -> str:
 def main(words: list[str]) -> None:
     (
         tl.payoff_matrix(BED, [0]),
+        tl.simulate(tl.Trampoline(loss=0.025), START, t_end=1),
         tl.simulate(BED, START, t_end=1),
         stick.simulate(stick.Stick(), 0.1, 1),
     )
     print("| Work | Peer | Our time | Its time | Ratio | Errors | Apart | Memory (MB) |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
-    for case in (long_run, payoffs, many_balls, scaling, delayed_stick, games):
+    for case in (long_run, lossy_run, payoffs, many_balls, scaling, delayed_stick, games):
         for row in case() if not words or case.__name__ in words else ():
             ratio = row.theirs.seconds / row.ours.seconds
             cells = [

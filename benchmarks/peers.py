@@ -50,8 +50,11 @@ def heyoka_pair(bed: tl.Trampoline, tolerance: float = 0.0) -> Solver:
         return callback
 
     arrays = {phase: np.array(values, float) for phase, values in table.items()}
+    push1, push2 = -k[0] * y1 - k[1] * y2, -k[2] * y1 - k[3] * y2
+    if bed.loss:
+        push1, push2 = push1 * (1 - bed.loss * v1), push2 * (1 - bed.loss * v2)
     integrator = hy.taylor_adaptive(
-        [(y1, v1), (y2, v2), (v1, -g - k[0] * y1 - k[1] * y2), (v2, -g - k[2] * y1 - k[3] * y2)],
+        [(y1, v1), (y2, v2), (v1, push1 - g), (v2, push2 - g)],
         [1.0, 1.0, 0.0, 0.0],
         tol=tolerance,
         t_events=[
@@ -80,6 +83,12 @@ def scipy_pair(bed: tl.Trampoline, tolerance: float = 1e-9) -> Solver:
         y1, y2, v1, v2 = state.tolist()
         return v1, v2, -g - k[0] * y1 - k[1] * y2, -g - k[2] * y1 - k[3] * y2
 
+    def lossy_equations(t: float, state: np.ndarray, k: list[float]) -> tuple[float, ...]:
+        v1, v2, a1, a2 = equations(t, state, k)
+        return v1, v2, a1 - (a1 + g) * bed.loss * v1, a2 - (a2 + g) * bed.loss * v2
+
+    rates = lossy_equations if bed.loss else equations
+
     def guard(ball: int, on: bool) -> Any:
         def gap(t: float, state: np.ndarray, k: list[float]) -> float:
             # The margin starts a phase on the right side of zero, so a brief one is seen to end.
@@ -102,7 +111,7 @@ def scipy_pair(bed: tl.Trampoline, tolerance: float = 1e-9) -> Solver:
             ]
             if not any(due):
                 result = solve_ivp(
-                    equations, (t, t + 100), state, "DOP853", events=guards[phase], args=(k,),
+                    rates, (t, t + 100), state, "DOP853", events=guards[phase], args=(k,),
                     rtol=tolerance, atol=tolerance, first_step=0.05,
                 )  # fmt: skip
                 t, state, due = result.t[-1], result.y[:, -1], [len(e) > 0 for e in result.t_events]

@@ -23,10 +23,18 @@ def test_the_example_prints_what_it_says(capsys):
 
 def test_the_count_of_claims():
     assert len({claim["id"] for claim in CLAIMS}) == len(CLAIMS)
-    tally = Counter(claim["verdict"] for claim in CLAIMS)
-    for verdict, n in tally.items():
-        assert f"**{n} {verdict.replace('differs', 'differ')}**" in README
+    tally = Counter((claim["origin"], claim["verdict"]) for claim in CLAIMS)
+    verdicts = ("reproduced", "partly", "differs", "illustrated", "new")
+    assert " | ".join(verdicts) in README
+    for origin in ("paper", "toy source", "ours"):
+        assert f"| {origin} | {' | '.join(str(tally[origin, v]) for v in verdicts)} |" in README
     assert all(f"`{claim['id']}`" in README for claim in CLAIMS if claim["verdict"] == "differs")
+
+
+def test_the_manuals_strategy_plays():
+    page, names = (ROOT / "docs" / "conventions.md").read_text(encoding="utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert names["match"].over and names["match"].choices
 
 
 def test_links_lead_somewhere_and_every_notebook_has_one():

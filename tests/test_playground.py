@@ -9,7 +9,7 @@ from ipywidgets import FloatText
 from numpy.testing import assert_allclose
 
 import trampoline_lib as tl
-from trampoline_lib import report
+from trampoline_lib import jumpers, report
 from trampoline_lib.cli import notebooks
 
 
@@ -37,6 +37,8 @@ def test_the_bounce_follows_its_sliders(playground):
 def test_every_slider_works_to_its_ends(playground):
     controls = playground["bounce"].controls
     ends = {name: np.linspace(c.min, c.max, 3) for name, c in controls.items()}
+    ends["loss"] = ends["loss"][[0, -1]]
+    ends["lag"] = ends["lag"][[1]]  # every lag is drawn anyway
     ends["stiffness"] = 10 ** ends["stiffness"]
     for values in itertools.product(*ends.values()):
         assert "nan" not in playground["show_bounce"](*values)
@@ -63,6 +65,24 @@ def test_only_the_button_plays_a_round(playground):
     assert "Round 3" in live.caption.value and f"total of {3 * payoff:+.2f}%" in live.caption.value
     live.controls["resets"].click()
     assert not rounds and "No round" in live.caption.value
+
+
+def test_loss_lowers_the_bounce(playground):
+    bed = tl.Trampoline(loss=0.05)
+    top = tl.simulate(bed, *tl.landing_state(bed, 0.4), t_end=2).apexes(1)[1][0]
+    assert f"ball 2 to {top:.2f} m" in playground["show_bounce"](0.4, 70, 70, 3.5 / 3, 5000, 0.05)
+
+
+def test_seat_drop_war_is_the_librarys(playground):
+    live = playground["seat_drop"]
+    match = jumpers.war(tl.Trampoline(loss=0.025), [0.1, jumpers.look_ahead(3)])
+    for _ in range(sum(choice.player == 0 for choice in match.choices)):
+        assert live.caption.value.startswith("Your choice")
+        live.controls["jumps"].click()
+    assert playground["wars"][0].choices == match.choices
+    assert live.caption.value.endswith(f"won {1 - match.winner} and lost {match.winner}.")
+    live.controls["matches"].click()
+    assert live.caption.value.startswith("Your choice")
 
 
 def test_a_label_stays_in_the_picture_when_the_ticks_widen():

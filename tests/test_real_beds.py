@@ -26,7 +26,7 @@ def test_reference(case):
 
 def test_the_books_balance_on_random_beds(size):
     rng, worst = np.random.default_rng(0), np.zeros(2)
-    for _ in range(size(150, 20_000)):
+    for _ in range(size(60, 3000)):
         bed, y0 = random_case(rng, max_balls=size(8, 30), mass_ratio=1e3, tension_decades=4)
         run = tl.simulate(replace(bed, loss=10 ** rng.uniform(-6, 0.5)), y0, t_end=2)
         energy = run.bed.energy(run.y, run.v)

@@ -69,6 +69,7 @@ ENDLESS = {
     "crowd": "tl.simulate(tl.Trampoline([1] * 999), [1] * 999, t_end=1e6 ** k / 10, record=False)",
     "sweep": "tl.energy_transfer(bed, [0.95] * 9999, heights=[0.2**k] * 2, max_steps=1e14)",
     "game": "tl.solve_game(np.random.default_rng(0).normal(size=(1500**k, 1500**k)))",
+    "lossy": "tl.simulate(tl.Trampoline(loss=1e-12), [1, 0.9], t_end=1e9 ** k, record=False)",
     "bird": "bird.simulate(bird.Bird(), 5e6 ** k)",
     "sticks": "stick.fall_times(stick.Stick(), 0.1, 1e6 ** k, 100, noise=stick.Noise(torque=0.01))",
     "table": "table.impacts(table.Table(gamma=1e3), 0, 1e4, 4e7 ** k)",

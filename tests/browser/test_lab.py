@@ -63,7 +63,7 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
         # Tall, because JupyterLab draws only the cells that are in view.
-        yield browser.new_page(viewport={"width": 1200, "height": 8000})
+        yield browser.new_page(viewport={"width": 1200, "height": 11000})
         browser.close()
 
 
@@ -80,7 +80,7 @@ def test_the_playground_is_played_saved_and_reopened(lab, page):
     button = page.get_by_role("button", name="Play a round")
     expect(button).to_be_visible()
     pictures, captions = page.locator(".jp-RenderedImage img"), page.locator(".live-caption")
-    expect(captions).to_have_count(3)
+    expect(captions).to_have_count(4)
 
     expect(captions.first).to_contain_text("ball 2 for 1.99 m")
     before = pictures.first.get_attribute("src")
@@ -91,23 +91,23 @@ def test_the_playground_is_played_saved_and_reopened(lab, page):
     expect(captions.first).to_contain_text(f"ball 2 for {1 + gain:.2f} m")
     expect(pictures.first).not_to_have_attribute("src", before)
 
-    expect(captions.last).to_contain_text("No round has been played")
+    expect(captions.nth(2)).to_contain_text("No round has been played")
     total = 0
     for number in range(1, 6):
         button.click()
-        expect(captions.last).to_contain_text(f"Round {number}:")
-        shown = re.search(r"was (\S+) m and hers (\S+) m", captions.last.inner_text()).groups()
+        expect(captions.nth(2)).to_contain_text(f"Round {number}:")
+        shown = re.search(r"was (\S+) m and hers (\S+) m", captions.nth(2).inner_text()).groups()
         yours, hers = (LEGS[abs(LEGS - float(leg)).argmin()] for leg in shown)
         total += 100 * tl.payoff_matrix(tl.Trampoline(), yours, hers, heights=(0.9, 0.9))[0, 0]
     score = f"total of {round(total, 2) + 0:+.2f}%"
-    expect(captions.last).to_contain_text(score)
+    expect(captions.nth(2)).to_contain_text(score)
 
     page.evaluate(f"{NOTEBOOK}.context.save()")
     page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
     open_notebook(page, lab)
     dead = page.get_by_text("Error displaying widget")
-    expect(dead).to_have_count(3)  # so the new kernel has been asked for them
+    expect(dead).to_have_count(4)  # so the new kernel has been asked for them
     expect(dead.first).to_have_css("font-size", "0px")
-    expect(pictures).to_have_count(3)
+    expect(pictures).to_have_count(4)
     expect(pictures.last).to_be_visible()
-    expect(captions.last).to_contain_text(score)
+    expect(captions.nth(2)).to_contain_text(score)
