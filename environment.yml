@@ -18,6 +18,8 @@ dependencies:
   - click>=8.1
   - charset-normalizer>=3.3
   - filelock>=3.13
+  - pysoundfile>=0.12
+  - python-calamine>=0.3
   - jupyterlab>=4.2
   - pytest>=8
   - pytest-xdist>=3.6
@@ -26,4 +28,4 @@ dependencies:
   - mypy>=1.13
   - pip
   - pip:
-      - -e .
+      - -e .  # with clevercsv, which conda-forge lacks

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import trampoline_lib as tl
-from trampoline_lib import jumpers, report
+from trampoline_lib import jumpers, measure, report
 from trampoline_lib.toys import bird, stick, table
 
 PUBLIC = {}
-for module in (tl, jumpers, report, bird, stick, table):
+for module in (tl, jumpers, measure, report, bird, stick, table):
     for name in module.__all__:
         thing = getattr(module, name)
         if callable(thing):

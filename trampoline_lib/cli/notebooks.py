@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-READING_ORDER = ("start", "fig", "beyond", "toy")
+READING_ORDER = ("start", "fig", "beyond", "toy", "measure")
 EXECUTED = ".executed.ipynb"  # the copy that is kept beside results from changed parameters
 
 
