@@ -31,6 +31,7 @@ def read(tmp_path, content, name="mine.csv", sheet=None):
         '"t";"y"\r\n0E0;1.5E0\r\n1.0E-1;-2.5E-1\r\n2E-1;1E-3',
         "\n" + CLEAN.replace("\n", ",\n\n"),
         CLEAN.replace("y\n", "y\nTracks 1 to 1\n"),
+        CLEAN.replace("y\n", "y\ns,[m]\n"),
         CLEAN.replace(",", " "),
         CLEAN.replace("-", "\u2212").replace(",", ", "),
         "t,note,y\n0,up,1.5\n0.1,,-0.25\n0.2,down,0.001\n",

@@ -23,6 +23,7 @@ MAX_BYTES = 100_000_000  # of a table, unpacked
 WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+UNIT = re.compile(r"-?|[(\[].*[)\]]|([cmn]?[ms]|g|px|rad|deg|°)(/s.*)?")
 MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 Cells = list[list[str]]
 
@@ -70,8 +71,9 @@ def read_sound(path: str | os.PathLike[str]) -> tuple[Floats, NDArray[np.float32
 def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> dict[str, Floats]:
     """The columns of numbers in a text file, a workbook or a zip of text files, by heading.
 
-    The headings are the row above the numbers, and a second "t" becomes "t (2)". A decimal comma
-    is read as a point, and an empty cell as NaN. `sheet` names a workbook's sheet or a zip's file.
+    The headings are the row above the numbers, or above a row of units, and a second "t" becomes
+    "t (2)". A decimal comma is read as a point, and an empty cell as NaN.
+    `sheet` names a workbook's sheet or a zip's file.
 
     >>> _ = Path("drop.csv").write_text("My drop\\nt;y\\n0;1,5\\n0,1;1,45\\n")
     >>> measure.read_table("drop.csv")
@@ -152,8 +154,10 @@ def _columns(cells: Cells, *, commas_are_decimal: bool = False) -> Table:
             "separator between columns, and one kind of decimal mark"
         )
     used = {i for _, row in rows[first:] for i, cell in enumerate(row) if NUMBER.fullmatch(cell)}
-    above = (row for _, row in reversed(rows[:first]))
-    headings = next((row for row in above if len(row) > max(used) and row[max(used)]), None)
+    above = [row for _, row in rows[:first] if len(row) > max(used) and row[max(used)]]
+    if len(above) > 1 and all(map(UNIT.fullmatch, above[-1])):
+        above.pop()
+    headings = above[-1] if above else None
     if headings is None:
         raise ValueError(
             f"no row above line {rows[first][0]} has a heading for each column of numbers. "
