@@ -1,0 +1,17 @@
+# Parameters of beyond_pumping, which was run with:
+#   python 3.11.7
+#   trampoline-lib 0.1.0
+#   numpy 2.4.6
+#   scipy 1.17.1
+#   numba 0.68.1
+#   matplotlib 3.11.2
+#   papermill 2.7.0
+mass: 70.0  # kg, each jumper [30 to 120]
+tension: 4375.0  # N, in the string [2000 to 10000]
+loss: 0.025  # s/m, how much the bed's push changes with the foot's speed [0.01 to 0.05]
+stroke: 0.05  # m, how far the legs tuck and straighten in the worked cases [0.01 to 0.2]
+max_stroke: 0.1  # m, the longest stroke in the sweeps [0.03 to 0.2]
+delay: 0.1  # s, from a landing until the push begins [0.02 to 0.15]
+duration: 0.18  # s, of the push [0.1 to 0.3]
+small_mismatch: 0.02  # m, one jumper's extra height in the first worked pair [0.0001 to 1]
+large_mismatch: 0.4  # m, the same in the second [0.0001 to 1]
