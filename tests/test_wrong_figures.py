@@ -10,7 +10,7 @@ import series
 
 RULES = compare_figures.declared()
 FILES = sorted(
-    set(compare_figures.FIGURES.glob("*.csv")) - {compare_figures.FIGURES / "claims.csv"}
+    set(compare_figures.FIGURES.glob("*.csv")) - set(compare_figures.FIGURES.glob("*claims.csv"))
 )
 CHAOTIC = {"a | it": {"chaotic": 0.04}}
 

@@ -213,7 +213,7 @@ def war(
 
     >>> def spiteful(view):
     ...     rival = 1 - view.player
-    ...     return min([0, 0.1, 0.2], key=lambda stroke: view.after(stroke).energy[rival])
+    ...     return min([0, 0.1, 0.2], key=lambda s: view.after(s).energy[rival].round(6))
     >>> jumpers.war(tl.Trampoline(loss=0.025), [spiteful, 0.2], seed=3)
     Match(player 0 wins after 16 choices)
     """

@@ -30,7 +30,8 @@ def fixed(stroke: float) -> Strategy:
 def look_ahead(depth: int = 3) -> Strategy:
     """Minimax over the next `depth` choices of both players, scored by the lead in `View.energy`.
 
-    It tries five strokes from 0 to the longest, and supposes that nobody misses.
+    It tries five strokes from 0 to the longest, and supposes that nobody misses. Of equally good
+    strokes, it takes the longest.
 
     >>> jumpers.war(tl.Trampoline(loss=0.025), [jumpers.look_ahead(3), 0.2]).winner
     0
@@ -50,7 +51,8 @@ def _search(view: View, me: int, depth: int, sure: float, limit: float) -> tuple
     if view.out:  # win early, and lose late
         return (-WIN if mine else WIN) * (depth + 1), 0.0
     if depth == 0:
-        return view.energy[me] - view.energy[1 - me], 0.0
+        # A stroke that has not yet acted makes no difference, and round-off must not choose one.
+        return round(float(view.energy[me] - view.energy[1 - me]), 6), 0.0
     best = 0.0
     for stroke in np.linspace(view.rules.max_stroke, 0, N_STROKES).tolist():
         lead = _search(view.after(stroke), me, depth - 1, sure, limit)[0]
