@@ -1,8 +1,12 @@
 """Reading a recording, and fitting a model to it. The fits take plain arrays in SI units."""
 
+from .bed import BedFit, fit_acceleration, fit_heights
 from .files import read_sound, read_table
 
 __all__ = [
+    "BedFit",
+    "fit_acceleration",
+    "fit_heights",
     "read_sound",
     "read_table",
 ]
