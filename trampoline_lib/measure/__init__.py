@@ -1,11 +1,14 @@
 """Reading a recording, and fitting a model to it. The fits take plain arrays in SI units."""
 
 from .bed import BedFit, fit_acceleration, fit_heights
+from .bird import BirdFit, fit_bird
 from .files import read_sound, read_table
 
 __all__ = [
     "BedFit",
+    "BirdFit",
     "fit_acceleration",
+    "fit_bird",
     "fit_heights",
     "read_sound",
     "read_table",
