@@ -1,0 +1,157 @@
+"""A ball's impacts and restitution, from sounds and tables whose truth we know."""
+
+import numpy as np
+import pytest
+import soundfile
+
+from trampoline_lib import measure
+
+RATE = 16_000
+T = np.arange(5 * RATE) / RATE
+
+
+def drop(r=0.85, n=16, scatter=0.0, seed=0):
+    ratios = r + scatter * np.random.default_rng(seed).standard_normal(n - 1)
+    return 0.4 + np.append(0, np.cumsum(0.6 * np.cumprod(ratios)))
+
+
+def clicks(times, pitch=2500):
+    sound, age = np.zeros(len(T)), T[:800]
+    for i, time in enumerate(times):
+        start = round(time * RATE)
+        sound[start : start + 800] += (
+            0.87**i * np.sin(2 * np.pi * pitch * age) * np.exp(-age / 4e-3)
+        )
+    return sound
+
+
+def hiss(size=0.002, seed=1):
+    return size * np.random.default_rng(seed).standard_normal(len(T))
+
+
+FLAWS = {
+    "none": lambda s: s,
+    "quiet": lambda s: 1e-5 * s,
+    "offset": lambda s: s + 0.3,
+    "hum": lambda s: s + 0.5 * np.sin(2 * np.pi * 60 * T) + 0.1 * np.sin(2 * np.pi * 180 * T),
+    "clipping": lambda s: np.clip(10 * s, -1, 1),
+    "near echo": lambda s: s + 0.6 * np.roll(s, 130),
+    "pre-echo": lambda s: s + 0.08 * np.roll(s, -100),
+    "far echo": lambda s: s + 0.5 * np.roll(s, 430),
+    "strays": lambda s: s + 3 * clicks([0.1, 1.1, 2.13, 4.6], 900),
+    "dead channel": lambda s: np.column_stack([0 * s, s]),
+    "opposed channels": lambda s: np.column_stack([s, -s]),
+    "gap": lambda s: np.where((T > 0.6) & (T < 0.7), np.nan, s),
+}
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_impacts_are_found_through(flaw):
+    found = measure.impact_times(T, FLAWS[flaw](clicks(drop()) + hiss()))
+    assert found == pytest.approx(drop(), abs=0.001)
+
+
+@pytest.mark.parametrize("pitch", [250, 1000, 7000])
+def test_pitch_does_not_matter(pitch):
+    found = measure.impact_times(T, clicks(drop(), pitch) + hiss(0.0005))
+    assert found == pytest.approx(drop(), abs=0.002)
+
+
+def test_trains_of_echoes_are_not_taken_for_the_ball():
+    sound = clicks(drop())
+    sound += 0.5 * np.roll(sound, 430) + 0.25 * np.roll(sound, 2900)
+    fit = measure.fit_restitution(measure.impact_times(T, sound + hiss()))
+    # Among the last, crowded clicks, an echo that keeps the rhythm can pass for an impact.
+    assert fit.times[:14] == pytest.approx(drop()[fit.numbers[:14]], abs=0.001)
+    assert abs(fit.restitution - 0.85) < 2 * fit.restitution_error < 0.005
+
+
+def test_a_ticking_clock_is_not_the_ball():
+    ticks = np.zeros(len(T))
+    ticks[1000::3100] = 1
+    fit = measure.fit_restitution(measure.impact_times(T, clicks(drop()) + ticks + hiss()))
+    assert fit.restitution == pytest.approx(0.85, abs=0.003)
+
+
+@pytest.mark.parametrize("suffix", ["wav", "flac", "mp3"])
+def test_from_a_file(tmp_path, suffix):
+    soundfile.write(path := tmp_path / f"my drop.{suffix}", 0.8 * clicks(drop()) + hiss(), RATE)
+    fit = measure.fit_restitution(measure.impact_times(*measure.read_sound(path)))
+    assert fit.restitution == pytest.approx(0.85, abs=0.002)
+    assert fit.t_infinity == pytest.approx(0.4 + 0.6 * 0.85 / 0.15, abs=0.02)
+
+
+@pytest.mark.parametrize(("r", "n"), [(0.5, 5), (0.7, 10), (0.95, 60), (0.99, 100)])
+def test_exact_times_give_the_exact_answer(r, n):
+    fit = measure.fit_restitution(drop(r, n))
+    assert fit.ratios == pytest.approx([r] * (n - 2))
+    assert fit.t_infinity == pytest.approx(0.4 + 0.6 * r / (1 - r))
+    assert fit.restitution_error < 1e-12
+
+
+@pytest.mark.parametrize("missed", [[1], [2], [2, 3], [5, 6, 7], [4, 9, 12, 14]])
+def test_missed_impacts_are_counted_and_strays_left_out(missed):
+    times = np.sort([*np.delete(drop(), missed), 0.2, 1.5, 9.0, np.nan])
+    fit = measure.fit_restitution(times)
+    assert list(fit.numbers) == list(np.delete(np.arange(16), missed))
+    assert (fit.restitution, fit.t_infinity) == pytest.approx((0.85, 3.8))
+
+
+def test_every_second_impact_is_not_taken_for_the_whole():
+    fit = measure.fit_restitution(np.delete(drop(n=17), [1, 3, 7, 9, 11, 15]))
+    assert fit.restitution == pytest.approx(0.85)
+
+
+def test_errors_match_the_scatter_between_drops():
+    drops = [drop(n=150, scatter=0.008, seed=seed) for seed in range(200)]
+    fits = [measure.fit_restitution(times[:15]) for times in drops]
+    in_r = [(fit.restitution - 0.85) / fit.restitution_error for fit in fits]
+    in_t = [(fit.t_infinity - times[-1]) / fit.t_infinity_error for fit, times in zip(fits, drops)]
+    assert np.sqrt(np.mean(np.square([in_r, in_t]), axis=1)) == pytest.approx([1, 1], abs=0.3)
+
+
+def test_random_clicks_are_rarely_taken_for_a_ball():
+    rng, fooled = np.random.default_rng(2), 0
+    for n in [6, 12, 40, 150] * 25:
+        try:
+            fooled += bool(measure.fit_restitution(np.cumsum(rng.exponential(0.3, n))))
+        except ValueError as error:
+            assert "no clear run" in str(error)
+    assert fooled <= 1
+
+
+@pytest.mark.parametrize(
+    ("times", "cause"),
+    [
+        ([], "there are 0"),
+        (drop(n=4), "there are 4"),
+        (np.arange(6000), "there are 6000"),
+        (drop()[::-1], "backward"),
+        (np.diff(drop()), "not the intervals"),
+        (1000 * drop(), "in seconds"),
+        (-drop()[::-1], "no clear run"),
+        (0.5 * np.arange(30), "no clear run"),
+        ([*drop(), np.inf], "finite"),
+        ([drop(), drop()], "flat"),
+    ],
+)
+def test_bad_times_are_refused(times, cause):
+    with pytest.raises(ValueError, match=cause):
+        measure.fit_restitution(times)
+
+
+@pytest.mark.parametrize(
+    ("t", "sound", "cause"),
+    [
+        (T, hiss(), "there are 0"),
+        (T, 0 * T, "silent"),
+        (T[:3], T[:3], "less than"),
+        (T, clicks(drop(n=3)) + hiss(), "there are 3"),
+        (T[::-1], hiss(), "backward"),
+        (1000 * T, hiss(), "in seconds"),
+        (T, hiss()[1:], "a row for each sample"),
+    ],
+)
+def test_bad_sounds_are_refused(t, sound, cause):
+    with pytest.raises(ValueError, match=cause):
+        measure.impact_times(t, sound)
