@@ -78,6 +78,7 @@ def given(folder, source, name, text):
         ("x = None", "drop.csv", "drop.csv"),
         ("x = None", "1e3", 1000.0),
         ("x = []", "[1, a]", [1.0, "a"]),
+        ("x = []", "a x (m/s^2), 'a y (m/s^2)'", ["a x (m/s^2)", "a y (m/s^2)"]),
         ("x = (1.0, 2)", "3 4", (3.0, 4)),
         ("%precision 3\nx = 1.0\nz = 1j", "-1e-3", -0.001),
     ],

@@ -164,8 +164,10 @@ def _list(text: str | list[str], default: Sequence[Any]) -> list[Any]:
             raise ValueError(
                 "that may be one number with a comma; put a list in brackets: [1, 0.9]"
             )
-        inner = text.strip().removeprefix("[").removesuffix("]").removeprefix("(").removesuffix(")")
-        text = re.split(r",\s*|\s+", inner.strip().rstrip(",")) if inner.strip() else []
+        inner = re.sub(r"^\[(.*)\]$|^\((.*)\)$", r"\1\2", text.strip()).strip().rstrip(",")
+        words = any(isinstance(item, str) for item in default) or re.search("[A-DF-Za-df-z]", inner)
+        items = re.split(r"\s*,\s*" if words else r",\s*|\s+", inner)  # a heading may hold spaces
+        text = [item.strip("\"'") for item in items] if inner else []
     if default and len(text) != len(default):
         raise ValueError(
             f"it takes a list of {len(default)}, as long as its default in the notebook, "
