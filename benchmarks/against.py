@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).resolve().parents[1]
 SHORT_CALLS = """
 import time, trampoline_lib as tl
@@ -59,7 +61,8 @@ def main(commit: str) -> None:
         for tree in trees:
             python(tree, "-c", WARM_UP)
         print(f"| Work | At {commit} (s) | Now (s) | Ratio |\n|---|--:|--:|--:|")
-        calls = [map(float, python(tree, "-c", SHORT_CALLS).split()) for tree in trees]
+        turns = [[python(tree, "-c", SHORT_CALLS).split() for tree in trees] for _ in range(3)]
+        calls = np.array(turns, float).min(axis=0)
         for work, then, now in zip(["A run of four events", "An event, recorded"], *calls):
             row(work, then, now)
         every = [path.stem for path in trees[0].glob("notebooks/*.ipynb")]

@@ -50,11 +50,11 @@ def heyoka_pair(bed: tl.Trampoline, tolerance: float = 0.0) -> Solver:
         return callback
 
     arrays = {phase: np.array(values, float) for phase, values in table.items()}
-    push1, push2 = -k[0] * y1 - k[1] * y2, -k[2] * y1 - k[3] * y2
+    a1, a2 = -g - k[0] * y1 - k[1] * y2, -g - k[2] * y1 - k[3] * y2
     if bed.loss:
-        push1, push2 = push1 * (1 - bed.loss * v1), push2 * (1 - bed.loss * v2)
+        a1, a2 = a1 - (a1 + g) * bed.loss * v1, a2 - (a2 + g) * bed.loss * v2
     integrator = hy.taylor_adaptive(
-        [(y1, v1), (y2, v2), (v1, push1 - g), (v2, push2 - g)],
+        [(y1, v1), (y2, v2), (v1, a1), (v2, a2)],
         [1.0, 1.0, 0.0, 0.0],
         tol=tolerance,
         t_events=[
