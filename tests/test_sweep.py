@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 
 from trampoline_lib.cli import notebooks, parameters
@@ -18,7 +19,7 @@ NOTEBOOKS = notebooks.find(notebooks.home())
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_every_number_has_a_range_and_every_exercise_an_answer(path):
     for name, parameter in parameters.declared(path).items():
-        if not isinstance(parameter.default, str | bool):
+        if np.asarray(parameter.default).dtype.kind in "if" and np.size(parameter.default):
             assert parameter.range, f"end the comment of {name} with [low to high]"
             parameter.require_in_range(name, parameter.default)
     assert len(list(sweep.exercise_cases(path))) >= 2
