@@ -52,7 +52,7 @@ lint: $(READY) ## Check the code with ruff and mypy
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
-test-browser: $(READY) ## Use the playground in JupyterLab, in headless Chromium or Chrome
+test-browser: site ## Use the site, and the playground in JupyterLab, in headless Chromium or Chrome
 	$(call install,browser)
 	$(RUN) pytest tests/browser
 

@@ -7,37 +7,22 @@ import re
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 from PIL import Image
+from website import BUILD, ROOT, fetch, play
 
 from trampoline_lib.cli import notebooks
 
-ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build"
-MATHJAX, SCRIPT = "mathjax@3.2.2", "tex-svg-full.js"  # one file, with its fonts inside
+MATHJAX = "3.2.2", "1b9c0a1c44df864e915690558e72adb9cc5203360daefd385084ced3b6c64c09"
 CLAIM_ROW = (
     '<tr><td><a href="notebooks/{notebook}.html#{anchor}">{label}</a><br>'
     '<span class="verdict {verdict}">{verdict}</span></td>'
     "<td>{claim}<details><summary>Source and result</summary>"
     "<p><b>Source:</b> {source_value}</p><p><b>Computed:</b> {computed}</p></details></td></tr>"
 )
-
-
-def mathjax() -> Path:
-    """A local copy, so that equations show offline. It is fetched once."""
-    path = BUILD / MATHJAX / SCRIPT
-    if not path.exists():
-        if not (npm := shutil.which("npm")):
-            sys.exit(f"npm is needed once, to fetch MathJax. Or put its {SCRIPT} in {path.parent}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run([npm, "pack", "--silent", MATHJAX], cwd=path.parent, check=True)
-        with tarfile.open(next(path.parent.glob("*.tgz"))) as archive:
-            path.write_bytes(archive.extractfile(f"package/es5/{SCRIPT}").read())
-    return path
 
 
 def anchor(claim_id: str) -> str:
@@ -122,7 +107,8 @@ def assemble(source: Path) -> None:
     shutil.copytree(
         ROOT / "figures", source / "_extra" / "figures", ignore=shutil.ignore_patterns(".*")
     )
-    shutil.copy(mathjax(), source / "_static")
+    fetch.from_npm("mathjax", *MATHJAX, ["es5/tex-svg-full.js"], source / "_static")
+    play.assemble(source / "_extra" / "play")
     (source / "notebooks").mkdir()
     contents = "".join(f"notebooks/{path.stem}\n" for path in paths)
     pages = {f"notebooks/{path.name}": for_the_web(path) for path in paths} | {

@@ -50,7 +50,7 @@ class Run:
         )
 
     def sample(self, times: ArrayLike) -> tuple[Floats, Floats]:
-        """The heights (m) and velocities (m/s) at any times (s), of shape (*times.shape, balls).
+        """The heights (m) and velocities (m/s) at any times (s), of shape `(*times.shape, balls)`.
 
         >>> y, v = tl.simulate(tl.Trampoline(), [1.0, 0.9], t_end=2).sample(0.1)
         >>> y.round(3), v.round(3)

@@ -1,4 +1,4 @@
-"""Use the playground in real JupyterLab. Set CHROMIUM if the browser is not on the PATH."""
+"""Use the playground in real JupyterLab."""
 
 import json
 import os
@@ -12,12 +12,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import trampoline_lib as tl
 from trampoline_lib.cli import notebooks
 
-BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "google-chrome", "chromium-browser")
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 LEGS = np.linspace(0, 0.5, 50)
 
@@ -56,15 +55,10 @@ def lab(tmp_path):
 
 
 @pytest.fixture
-def page():
-    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
-    assert executable, "install Chromium or Chrome, or set CHROMIUM to its path"
-    expect.set_options(timeout=120_000)  # the first run may have to compile
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
-        # Tall, because JupyterLab draws only the cells that are in view.
-        yield browser.new_page(viewport={"width": 1200, "height": 11000})
-        browser.close()
+def page(browser):
+    # Tall, because JupyterLab draws only the cells that are in view.
+    with browser.new_page(viewport={"width": 1200, "height": 11000}) as page:
+        yield page
 
 
 def open_notebook(page, address):

@@ -41,7 +41,7 @@ class Bout:
         return f"Bout({len(self.work)} jumper(s), {self.t[-1]:.6g} s)"
 
     def sample(self, times: ArrayLike) -> tuple[Floats, Floats]:
-        """The bodies' heights (m) and velocities (m/s), of shape (*times.shape, jumpers).
+        """The bodies' heights (m) and velocities (m/s), of shape `(*times.shape, jumpers)`.
 
         >>> jumpers.pump(tl.Trampoline([70]), [1.0], strokes=[0.1], t_end=1).sample(0)
         (array([1.]), array([0.]))
