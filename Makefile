@@ -15,6 +15,8 @@ PY := .venv/bin/python
 READY := .venv/.ready
 endif
 RUN := "$(PY)" -m
+# The last file that tools/movies.py writes stands for them all.
+MOVIES := build/movies/drinking_bird.png
 
 # Install the project with some extras. The lock file pins every version, for every extra.
 # uv takes seconds; pip is the fallback, since only it reads a site's pip configuration.
@@ -56,11 +58,14 @@ test-browser: site ## Use the site, and the playground in JupyterLab, in headles
 	$(call install,browser)
 	$(RUN) pytest tests/browser
 
-movies: $(READY) ## Make the movies in build/movies, and the README's GIF
+movies: $(MOVIES) ## Make the movies in build/movies, and the README's GIF
+	"$(PY)" tools/movies.py gif
+
+$(MOVIES): $(READY) tools/movies.py $(wildcard trampoline_lib/*.py trampoline_lib/*/*.py)
 	$(call install,movies)
 	"$(PY)" tools/movies.py
 
-site: $(READY) ## Build the web site in build/site (needs npm once, for MathJax)
+site: $(MOVIES) ## Build the web site in build/site (needs npm once, for MathJax and Pyodide)
 	$(call install,site)
 	"$(PY)" tools/build_site.py
 

@@ -3,13 +3,15 @@
 from typing import Any
 
 project = html_title = "Stealing energy on a trampoline"
-extensions = ["myst_nb", "sphinx.ext.autodoc"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx_copybutton", "sphinx_design"]
 exclude_patterns = ["_extra"]
 default_role = "literal"
 
 nb_execution_mode = "off"
-myst_enable_extensions = ["dollarmath"]
+myst_enable_extensions = ["attrs_block", "colon_fence", "dollarmath"]
+myst_heading_anchors = 2
 myst_dmath_double_inline = True
+copybutton_exclude = ".gp, .go"  # an example's prompts and results
 mathjax_path = "tex-svg-full.js"
 
 autodoc_member_order = "bysource"
@@ -19,6 +21,7 @@ html_theme = "furo"
 html_static_path = ["_static"]
 html_extra_path = ["_extra"]
 html_css_files = ["site.css"]
+html_js_files = ["site.js"]
 html_show_copyright = html_copy_source = False
 
 

@@ -1,7 +1,8 @@
-"""Our versions of the paper's Movies S2 to S4, the drinking bird, and the README's GIF."""
+"""Our versions of the paper's Movies S2 to S4 and the bird or, given `gif`, the README's GIF."""
 
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -141,6 +142,7 @@ def drinking_bird() -> Frames:
 
 
 def write_mp4(path: Path, frames: Frames) -> None:
+    """Write a movie, and its last frame as a poster."""
     first, partial = next(frames), path.with_suffix(".partial.mp4")
     writer = imageio_ffmpeg.write_frames(str(partial), first.shape[1::-1], fps=FPS, quality=7)
     writer.send(None)
@@ -149,6 +151,7 @@ def write_mp4(path: Path, frames: Frames) -> None:
         writer.send(frame.tobytes())
     writer.close()
     partial.replace(path)
+    Image.fromarray(frame).save(path.with_suffix(".png"))
 
 
 def write_gif(path: Path, frames: Frames) -> None:
@@ -168,8 +171,10 @@ if __name__ == "__main__":
         os.environ.setdefault("IMAGEIO_FFMPEG_EXE", installed)
     folder = ROOT / "build" / "movies"
     folder.mkdir(parents=True, exist_ok=True)
-    for scene in (transfer, long_run, many_balls, drinking_bird):
-        write_mp4(folder / f"{scene.__name__}.mp4", scene())
-        print(f"build/movies/{scene.__name__}.mp4")
-    write_gif(ROOT / "docs" / "transfer.gif", transfer())
-    print("docs/transfer.gif")
+    if sys.argv[1:] == ["gif"]:
+        write_gif(ROOT / "docs" / "transfer.gif", transfer())
+        print("docs/transfer.gif")
+    else:
+        for scene in (transfer, long_run, many_balls, drinking_bird):
+            write_mp4(folder / f"{scene.__name__}.mp4", scene())
+            print(f"build/movies/{scene.__name__}.mp4")

@@ -1,0 +1,138 @@
+"""Read the built site on a phone."""
+
+import csv
+import re
+import tarfile
+from html import unescape
+from urllib.parse import urlparse
+
+import pytest
+from playwright.sync_api import expect
+
+from trampoline_lib.cli import notebooks
+
+NOTEBOOKS = notebooks.find(notebooks.home())
+OTHER_PAGES = ["index", "contents", "gallery", "claims", "teaching", "api", "method", "command"]
+# Whatever is wider than its own box or than the text, and so would be cut off or need scrolling.
+TOO_WIDE = """() => {
+    const edge = document.querySelector("article").getBoundingClientRect().right + 1;
+    const parts = document.querySelectorAll(".math, .math svg, .printed, article pre, article img");
+    const wide = [...parts].filter(part =>
+        part.getBoundingClientRect().right > edge ||
+        (part.clientWidth && part.scrollWidth > part.clientWidth + 1));
+    return wide.map(part => part.textContent || part.alt || part.parentNode.textContent);
+}"""
+
+
+@pytest.fixture
+def phone(browser, site):
+    faults = []
+    with browser.new_page(viewport={"width": 390, "height": 844}, has_touch=True) as page:
+        page.on("request", lambda r: r.url.startswith((site, "data:")) or faults.append(r.url))
+        page.on("response", lambda r: r.status < 400 or faults.append(r.url))
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page
+    assert not faults
+
+
+def typeset(page, address):
+    page.goto(address)
+    page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+
+
+@pytest.mark.parametrize("name", OTHER_PAGES + [f"notebooks/{path.stem}" for path in NOTEBOOKS])
+def test_nothing_is_cut_off(phone, site, name):
+    typeset(phone, f"{site}{name}.html")
+    assert phone.locator(".math mjx-container").count() == phone.locator(".math").count()
+    assert phone.locator("[data-mjx-error]").count() == 0
+    assert phone.evaluate(TOO_WIDE) == []
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_wide_equation_and_a_clipped_result_would_be_noticed(phone, site):
+    typeset(phone, f"{site}notebooks/fig06_mechanism.html")
+    phone.add_style_tag(content="div.math { font-size: 3em } pre.printed { white-space: pre }")
+    found = " ".join(phone.evaluate(TOO_WIDE))
+    assert "comes back to" in found and "alone" in found
+
+
+def test_a_notebook_opens_with_its_answer_and_figure(phone, site):
+    phone.goto(f"{site}notebooks/fig05_energy_transfer.html")
+    expect(phone.get_by_text("When the other jumper is near the bottom")).to_be_in_viewport()
+    figure = phone.locator("a.enlarge img").first
+    expect(figure).to_be_in_viewport()
+    expect(figure).to_have_attribute("alt", re.compile("gain .* against lag"))
+    figure.tap()
+    large = phone.locator(".viewer img")
+    phone.wait_for_function("document.querySelector('.viewer img').naturalWidth")
+    assert large.bounding_box()["width"] > 2 * figure.bounding_box()["width"]
+    phone.keyboard.press("Escape")
+    expect(large).to_be_hidden()
+
+    with phone.expect_download() as download:
+        phone.get_by_text("Download this notebook").tap()
+    stored = notebooks.home() / "fig05_energy_transfer.ipynb"
+    assert download.value.path().read_bytes() == stored.read_bytes()
+
+
+def test_code_is_folded_and_can_be_copied(phone, site):
+    phone.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    phone.goto(f"{site}notebooks/fig06_mechanism.html")
+    expect(phone.locator(".cell_input:visible")).to_have_count(0)
+    phone.get_by_text("Show all code").tap()
+    cells = notebooks.read(notebooks.home() / "fig06_mechanism.ipynb")["cells"]
+    code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+    expect(phone.locator(".cell_input:visible")).to_have_count(len(code))
+    phone.locator(".cell_input .copybtn").nth(2).click()
+    assert phone.evaluate("navigator.clipboard.readText()").strip() == code[2]
+
+
+def test_claims_can_be_narrowed_and_the_exceptions_come_first(phone, site, site_folder):
+    with (site_folder / "figures" / "claims.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    phone.goto(f"{site}claims.html")
+    shown = phone.locator(".claims > li:visible")
+    expect(shown).to_have_count(len(rows))
+    expect(shown.first.locator(".verdict")).to_have_text("differs")
+    phone.get_by_label("Verdict").select_option("partly")
+    phone.get_by_label("Source").select_option("paper")
+    wanted = {row["id"] for row in rows if (row["verdict"], row["origin"]) == ("partly", "paper")}
+    assert set(shown.locator("code").all_inner_texts()) == wanted
+
+
+@pytest.mark.parametrize("words", ["Fig 5", "figure 5", "fig05"])
+def test_a_search_for_fig_5_finds_it_first(phone, site, words):
+    phone.goto(f"{site}search.html?q={words}")
+    expect(phone.locator("ul.search a").first).to_contain_text("Fig 5: When should you land")
+
+
+def test_the_four_movies_have_controls_and_are_whole(phone, site):
+    phone.goto(site)
+    movies = phone.locator("video[controls]")
+    expect(movies).to_have_count(4)
+    for movie in movies.all():
+        assert (
+            movie.evaluate("async v => { v.muted = true; await v.play(); return v.duration }") > 5
+        )
+
+
+def test_every_link_leads_somewhere_and_no_checksums_are_shown(site_folder):
+    for page in site_folder.rglob("*.html"):
+        text = page.read_text(encoding="utf-8")
+        assert "The numbers behind" not in text, page
+        for link in re.findall(r'\b(?:href|src|poster)="([^"]+)"', text):
+            address = urlparse(unescape(link))
+            if not address.scheme and address.path:
+                target = page.parent / address.path
+                assert target.exists(), f"{page.name}: {link}"
+                if address.fragment.startswith(("claim-", "take-")):
+                    assert f'id="{address.fragment}"' in target.read_text(encoding="utf-8")
+
+
+def test_the_source_is_whole(site_folder):
+    (path,) = site_folder.glob("*.tar.gz")
+    with tarfile.open(path) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert {f"notebooks/{path.name}" for path in NOTEBOOKS} < names
+    assert {"Makefile", "README.md", "LICENSE", "requirements.lock", "figures/claims.csv"} < names
+    assert not [name for name in names if re.search(r"\.venv|__pycache__|\.stamps", name)]

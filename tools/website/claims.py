@@ -1,0 +1,81 @@
+"""The page of claims, from figures/claims.csv."""
+
+import csv
+import re
+from collections import Counter
+from html import escape
+
+from . import ROOT, contents
+
+VERDICTS = ("differs", "partly", "illustrated", "reproduced", "new")  # the exceptions first
+ORIGINS = {"paper": "the paper", "toy source": "a toy's source", "ours": "our own work"}
+CLAIM = (
+    '<li data-verdict="{verdict}" data-origin="{origin}">{badge} <code>{id}</code> '
+    '<span class="where">from {whose}; see <a href="notebooks/{notebook}.html#{anchor}">{name}</a></span>'
+    "<p>{claim}</p><details><summary>Source and result</summary>"
+    "<p><b>Source:</b> {source_value}</p><p><b>Computed:</b> {computed}</p></details></li>"
+)
+
+
+def anchor(claim_id: str) -> str:
+    return "claim-" + re.sub(r"\W", "-", claim_id)
+
+
+def badge(verdict: str) -> str:
+    return f'<span class="verdict {verdict}">{verdict}</span>'
+
+
+def rows() -> list[dict[str, str]]:
+    with (ROOT / "figures" / "claims.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def tally() -> str:
+    """A table of how many claims of each source have each verdict, and links to them."""
+    counts = Counter((row["verdict"], row["origin"]) for row in rows())
+    lines = ["| | The paper's | The toys' | Ours |", "|---|--:|--:|--:|"]
+    for verdict in VERDICTS:
+        cells = [
+            f'<a href="claims.html?verdict={verdict}&origin={origin.replace(" ", "+")}">{n}</a>'
+            if (n := counts[verdict, origin])
+            else "0"
+            for origin in ORIGINS
+        ]
+        lines.append(f"| {badge(verdict)} | {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
+def page() -> str:
+    names = {path.stem: name for path, name in contents.names().items()}
+
+    def place(row: dict[str, str]) -> tuple[int, int]:
+        return VERDICTS.index(row["verdict"]), list(names).index(row["notebook"])
+
+    items = "".join(
+        CLAIM.format(
+            badge=badge(row["verdict"]),
+            anchor=anchor(row["id"]),
+            whose=ORIGINS[row["origin"]],
+            name=names[row["notebook"]],
+            **{key: escape(text or "none") for key, text in row.items()},
+        )
+        for row in sorted(rows(), key=place)
+    )
+    menus = _menu("Verdict", "verdict", {v: v for v in VERDICTS}) + _menu(
+        "Source", "origin", ORIGINS
+    )
+    return (
+        "# Claims\n\nEach verdict follows from comparisons in code. The exceptions come first, and "
+        "their notebooks explain them. [Conventions](conventions.md#verdicts) defines each, "
+        'and <a href="figures/claims.csv">claims.csv</a> holds the same table.\n\n'
+        f'<form class="narrow" hidden>{menus}<output aria-live="polite"></output></form>\n\n'
+        f'<ul class="claims">{items}</ul>\n'
+    )
+
+
+def _menu(label: str, name: str, choices: dict[str, str]) -> str:
+    options = "".join(
+        f'<option value="{key}">{escape(text)}</option>' for key, text in choices.items()
+    )
+    menu = f'<select name="{name}"><option value="">any</option>{options}</select>'
+    return f"<label>{label} {menu}</label>"
