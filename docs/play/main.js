@@ -1,0 +1,19 @@
+// Shows what was computed when the site was built, and hands both panels to Python once it is ready.
+
+import { bouncePanel } from "./bounce.js";
+import { startPython } from "./python.js";
+import { warPanel } from "./war.js";
+
+export async function start(say) {
+  const response = await fetch("start.json");
+  if (!response.ok) throw new Error(`start.json: error ${response.status}`);
+  const built = await response.json();
+  built.colors.forEach((color, i) => document.body.style.setProperty(`--paper-${i + 1}`, color));
+
+  const python = startPython(built.files, (text, share) => say("loading", text, share));
+  bouncePanel(document.getElementById("bounce"), python, built.bounce, built.curve);
+  warPanel(document.getElementById("war"), python, built.seed, built.war);
+  await python.ready;
+  say("ready", "Ready. Python is running in this page.");
+  await python.failed;
+}

@@ -1,0 +1,199 @@
+"""What the play page asks of the library, answered as plain data. It runs under Pyodide."""
+
+import json
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import trampoline_lib as tl
+from trampoline_lib import jumpers
+
+Floats = NDArray[np.float64]
+Data = dict[str, Any]
+
+DROPS = (1.0, 1.0)  # m
+MAX_STEPS = 500  # a wait for both balls to fly; as plain Python, it takes under a second
+FRAME = 1 / 30  # s
+WAR_BED = tl.Trampoline(loss=0.025)
+SITTING = 0.25  # s, that a jumper is drawn taking to sit down or stand up
+
+CANNOT_LAND = "At this lag the string falls faster than ball 2, which cannot land."
+NEVER_FLY = "The bed is too soft for this load: at this lag, we waited in vain for both to fly."
+
+
+def bounce(lag: float, **sliders: float) -> Data:
+    """One bounce, from the fall to the last top that counts, and each ball's score (m)."""
+    bed = _bed(**sliders)
+    y, v = tl.landing_state(bed, lag, heights=DROPS)
+    if np.isnan(y).any():
+        return {"problem": CANNOT_LAND}
+    if bed.loss:
+        times, scores = _first_tops(bed, y, v)
+        rest = times.max()
+    else:
+        try:
+            run = tl.simulate(bed, y, v, until_flight=True, max_steps=MAX_STEPS)
+        except tl.StopNeverCame:
+            return {"problem": NEVER_FLY}
+        scores = bed.energy_height(run.y[-1], run.v[-1])
+        rest = run.t[-1] + max(run.v[-1].max(), 0) / bed.gravity
+
+    lead, y0, v0 = _wound_back(bed, lag, v[1])
+    run = tl.simulate(bed, y0, v0, t_end=lead + rest)
+    t = _frame_times(0, run.t)
+    heights = run.sample(t)[0]
+    return {
+        "lag": lag,
+        "lossy": bool(bed.loss),
+        "drop": DROPS[0],
+        "scores": scores.tolist(),
+        "gains": (scores / DROPS - 1).tolist(),
+        "film": _film(bed, t, heights),
+    }
+
+
+def curve(piece: int, **sliders: float) -> Data:
+    """Some rows of a lag and both balls' scores (m). Each piece fills gaps in those before it."""
+    bed = _bed(**sliders)
+    pieces = _pieces(bool(bed.loss))
+    rows = [[lag, *_scores(bed, lag)] for lag in pieces[piece]]
+    return {
+        "rows": [row for row in rows if not np.isnan(row).any()],
+        "done": (piece + 1) / len(pieces),
+    }
+
+
+def _bed(mass_1: float, mass_2: float, spacing: float, loss: float) -> tl.Trampoline:
+    return tl.Trampoline.spaced((mass_1, mass_2), spacing, loss=loss)
+
+
+def _wound_back(bed: tl.Trampoline, lag: float, v2: float) -> tuple[float, Floats, Floats]:
+    """A time (s) before ball 2 lands at which both are in the air, and their state then."""
+    g, falls = bed.gravity, np.sqrt(2 * np.array(DROPS) / bed.gravity)
+    since_tops = np.array([falls[0] + lag * _contact_time(bed), -v2 / g])
+    # Back to ball 1's top, unless ball 2 would by then be rising through the string.
+    lead = min(since_tops[0], since_tops[1] + 0.9 * falls[1])
+    t = since_tops - lead
+    return lead, DROPS - g * t**2 / 2, -g * t
+
+
+@lru_cache(maxsize=1)
+def _contact_time(bed: tl.Trampoline) -> float:
+    return bed.contact_time(DROPS[0])
+
+
+@lru_cache
+def _pieces(lossy: bool) -> list[list[float]]:
+    """The lags, coarse to fine, in pieces so brief that a slider never waits long behind one."""
+    gaps, size = (64, 1) if lossy else (256, 9)
+    lags = [i / gaps for i in sorted(range(gaps + 1), key=lambda i: -math.gcd(i, gaps))]
+    return [lags[start : start + size] for start in range(0, len(lags), size)]
+
+
+def _scores(bed: tl.Trampoline, lag: float) -> list[float]:
+    if bed.loss:
+        y, v = tl.landing_state(bed, lag, heights=DROPS)
+        return [math.nan] * 2 if np.isnan(y).any() else _first_tops(bed, y, v)[1].tolist()
+    try:
+        gains = tl.energy_transfer(bed, lag, heights=DROPS, max_steps=MAX_STEPS)[0]
+    except tl.StopNeverCame:
+        return [math.nan] * 2
+    return ((1 + gains) * DROPS).tolist()
+
+
+def _first_tops(bed: tl.Trampoline, y: Floats, v: Floats) -> tuple[Floats, Floats]:
+    """Each ball's first top (s, m). On a lossy bed the two may never fly together again."""
+    for t_end in (1.0, 2.0, 8.0):
+        run = tl.simulate(bed, y, v, t_end=t_end)
+        (t1, y1), (t2, y2) = run.apexes(0), run.apexes(1)
+        if len(t1) and len(t2):
+            return np.array([t1[0], t2[0]]), np.array([y1[0], y2[0]])
+    raise tl.StopNeverCame(f"a ball had no top within {t_end:g} s")
+
+
+def _frame_times(start: float, events: Floats) -> Floats:
+    """Even frames up to the last event, and one at each event, where the motion has a corner."""
+    return np.union1d(np.arange(start, events[-1], FRAME), events[events >= start])
+
+
+def _film(bed: tl.Trampoline, t: Floats, feet: Floats, **more: Floats) -> Data:
+    """What a stage draws. Each track has a row for each time."""
+    x, string = bed.string(feet)
+    tracks = {"feet": feet, "string": string, **more}
+    return {
+        "x": x.tolist(),
+        "masses": list(bed.masses),
+        "t": t.tolist(),
+        "tracks": {name: values.round(4).tolist() for name, values in tracks.items()},
+    }
+
+
+class War:
+    """The visitor, who is player 0, against the look-ahead. Each answer films what is new."""
+
+    def new_match(self, seed: int) -> Data:
+        self.match = jumpers.Match(WAR_BED, seed=seed)
+        return self._since(0)
+
+    def jump(self, stroke: float) -> Data:
+        return self._play(0, jumpers.fixed(stroke))
+
+    def reply(self, depth: int) -> Data:
+        return self._play(1, jumpers.look_ahead(depth))
+
+    def _play(self, player: int, strategy: Callable[[jumpers.View], float]) -> Data:
+        view = self.match.view
+        if view.player != player:
+            raise ValueError(f"it is not the turn of player {player}")
+        self.match.play(strategy)
+        return self._since(view.t) | {"stroke": self.match.choices[-1].chosen}
+
+    def _since(self, start: float) -> Data:
+        match, bout = self.match, self.match.bout
+        t = _frame_times(start, bout.t)
+        bodies, v = bout.sample(t)
+        seated = np.column_stack([self._seated(i, bout, t, v[:, i]) for i in (0, 1)])
+        return {
+            "film": _film(WAR_BED, t, bout.feet(t), bodies=bodies, seated=seated),
+            "player": int(match.view.player),
+            "energy": match.view.energy.tolist(),
+            "choices": len(match.choices),
+            "over": bool(match.over),
+            "winner": None if match.winner is None else int(match.winner),
+            "lowest_top": match.view.rules.lowest_top,
+        }
+
+    def _seated(self, player: int, bout: jumpers.Bout, t: Floats, v: Floats) -> Floats:
+        """1 on her seat and 0 on her feet. It is for the picture: the model has no posture."""
+        view = self.match.view
+        chose = [choice.t for choice in self.match.choices if choice.player == player]
+        chose += [view.t] * (view.player == player and not view.out)
+        tops = np.union1d([-np.inf, *chose], bout.apexes(player)[0])
+        top = tops[np.searchsorted(tops, t, side="right") - 1]
+        flying = ~bout.contact[np.searchsorted(bout.t, t, side="right") - 1, player]
+        to_next_top = np.where(flying & (v > 0), v / WAR_BED.gravity, np.inf)
+        share = np.minimum(np.minimum(t - top, to_next_top) / SITTING, 1)
+        return np.where(np.isin(top, chose), 0, share)
+
+
+_war = War()
+QUESTIONS: dict[str, Callable[..., Data]] = {
+    "bounce": bounce,
+    "curve": curve,
+    "new_match": _war.new_match,
+    "jump": _war.jump,
+    "reply": _war.reply,
+}
+
+
+def answer(question: str, arguments: str) -> str:
+    """The worker's one way in. The arguments and the answer are JSON."""
+    try:
+        result = QUESTIONS[question](**json.loads(arguments))
+    except tl.StopNeverCame:
+        result = {"problem": "We waited in vain for the next top of their motion."}
+    return json.dumps(result, allow_nan=False)
