@@ -40,8 +40,12 @@ def test_the_manuals_strategy_plays():
 def test_links_lead_somewhere_and_every_notebook_has_one():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
-    assert all(f"notebooks/{path.name}" in README for path in (ROOT / "notebooks").glob("*.ipynb"))
+            generated = page.name == "index.md" and link == "claims.md"
+            assert generated or (page.parent / link).exists(), f"{page.name}: {link}"
+    contents = (ROOT / "docs" / "contents.md").read_text(encoding="utf-8")
+    assert all(
+        f"notebooks/{path.name}" in contents for path in (ROOT / "notebooks").glob("*.ipynb")
+    )
 
 
 def test_the_physics_imports_no_plotting():

@@ -11,7 +11,8 @@ VERDICTS = ("differs", "partly", "illustrated", "reproduced", "new")  # the exce
 ORIGINS = {"paper": "the paper", "toy source": "a toy's source", "ours": "our own work"}
 CLAIM = (
     '<li data-verdict="{verdict}" data-origin="{origin}">{badge} <code>{id}</code> '
-    '<span class="where">from {whose}; see <a href="notebooks/{notebook}.html#{anchor}">{name}</a></span>'
+    '<span class="where">from {whose}; see '
+    '<a href="notebooks/{notebook}.html#{anchor}">{name}</a></span>'
     "<p>{claim}</p><details><summary>Source and result</summary>"
     "<p><b>Source:</b> {source_value}</p><p><b>Computed:</b> {computed}</p></details></li>"
 )

@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from trampoline_lib.cli import notebooks
+from trampoline_lib.report import labels
 
 from . import ROOT, contents
 
@@ -37,10 +38,13 @@ class Figure:
         panels: dict[str, list[str]] = {}
         for panel, (_, (x, y, *colour)) in first.items():
             plotted = f"{colour[0]} over {x} and {y}" if len(colour) == 1 else f"{y} against {x}"
-            panels.setdefault(plotted, []).append(panel.removeprefix("panel "))
+            if y != "y" and colour != ["value"]:  # which is all that an unlabelled axis says
+                panels.setdefault(plotted, []).append(panel.removeprefix("panel "))
         said = [f"Panel {', '.join(keys)}: {plotted}." for plotted, keys in panels.items()]
+        if len(first) == 1:
+            said = [f"It plots {plotted}." for plotted in panels]
         words = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", self.caption)
-        return " ".join([re.sub(r"[*`$\\]", "", words), *said])
+        return " ".join([labels.plain(re.sub("[*`]", "", words)), *said])
 
     def links(self, root: str) -> str:
         return "&nbsp;·&nbsp;".join(
@@ -73,7 +77,7 @@ def of_notebook(path: Path) -> dict[str, Figure]:
             if not following["source"].startswith(READING):
                 raise ValueError(f"{path.name}: the cell after {name} must begin with {READING}")
             words = " ".join(following["source"].removeprefix(READING).split())
-            found[name] = Figure(name, re.split(r"(?<=\.) (?=[A-Z*$\[])", words)[0])
+            found[name] = Figure(name, re.split(r"(?<=\.) (?=[A-Z*$\[(])", words)[0])
     return dict(sorted(found.items(), key=lambda item: item[0] != path.stem))
 
 

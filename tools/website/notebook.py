@@ -74,5 +74,5 @@ def _search_terms(path: Path) -> str:
     """Sphinx's search drops bare numbers, so "Fig 5" needs an entry of its own."""
     terms = [path.stem]
     if number := re.match(r"fig0?(\d+)", path.stem):
-        terms += [f"{word}{number[1]}" for word in ("Fig ", "Fig. ", "Figure ", "Fig")]
+        terms += [number[0], *(word + number[1] for word in ("Fig ", "Fig. ", "Figure ", "Fig"))]
     return "```{index} " + ", ".join(f"! {term}" for term in terms) + "\n```"
