@@ -1,6 +1,13 @@
 """Sphinx settings. tools/build_site.py adds the notebooks and the generated pages."""
 
+import dataclasses
+import math
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sphinx.domains.python import PythonDomain
+from sphinx.util.typing import stringify_annotation
 
 project = html_title = "Stealing energy on a trampoline"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx_copybutton", "sphinx_design"]
@@ -15,7 +22,10 @@ copybutton_exclude = ".gp, .go"  # an example's prompts and results
 mathjax_path = "tex-svg-full.js"
 
 autodoc_member_order = "bysource"
-autodoc_typehints = "none"
+autodoc_default_options = {"members": True}
+add_module_names = False
+python_maximum_signature_line_length = 60
+toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_static_path = ["_static"]
@@ -31,5 +41,44 @@ def keep_bars(*event: Any) -> None:
     lines[:] = [line.replace("|", r"\|") for line in lines]
 
 
+def hide_constructor(app: Any, what: str, name: str, thing: Any, *_: Any) -> tuple[str, str] | None:
+    """Only the library makes a result, and its constructor would show the private fields."""
+    if what == "class" and dataclasses.is_dataclass(thing) and thing.__eq__ is object.__eq__:
+        return "", ""
+    return None
+
+
+# Python expands an alias before autodoc sees it, and ArrayLike then fills five lines.
+SHORT_NAMES = {
+    stringify_annotation(hint, "smart"): name
+    for hint, name in [
+        (ArrayLike, "ArrayLike"),
+        (NDArray[np.float64], "NDArray[float]"),
+        (NDArray[np.float32], "NDArray[float32]"),
+        (NDArray[np.complex128], "NDArray[complex]"),
+        (NDArray[np.intp], "NDArray[int]"),
+        (NDArray[np.int64], "NDArray[int]"),
+        (NDArray[np.bool_], "NDArray[bool]"),
+    ]
+} | {repr(math.pi / 2): "pi / 2"}
+
+
+def with_short_names(directive: Any) -> type:
+    class Shortened(directive):
+        def run(self) -> list[Any]:
+            for long, short in SHORT_NAMES.items():
+                self.arguments[0] = self.arguments[0].replace(long, short)
+                if "type" in self.options:
+                    self.options["type"] = self.options["type"].replace(long, short)
+            return super().run()
+
+    return Shortened
+
+
 def setup(app: Any) -> None:
+    app.add_css_file("api.css")
     app.connect("autodoc-process-docstring", keep_bars)
+    app.connect("autodoc-process-signature", hide_constructor)
+    for kind in ("class", "function", "method", "property", "attribute"):
+        shortened = with_short_names(PythonDomain.directives[kind])
+        app.add_directive_to_domain("py", kind, shortened, override=True)
