@@ -24,7 +24,7 @@ LARGE = 100_000  # entries; beyond this the simplex method can take minutes, dea
 class PureStrategy:
     """One player's safest single choice, with the other's best reply and the resulting payoff.
 
-    >>> solve_game([[3, -1], [-2, 1]]).maximin
+    >>> tl.solve_game([[3, -1], [-2, 1]]).maximin
     PureStrategy(row=0, column=1, value=-1.0)
     """
 
@@ -40,7 +40,7 @@ class PureStrategy:
 class Game:
     """The solution of a zero-sum game, from `solve_game`. Player 1 picks the row and maximises.
 
-    >>> game = solve_game([[3, -1], [-2, 1]])
+    >>> game = tl.solve_game([[3, -1], [-2, 1]])
     >>> game.maximin.value, round(game.value, 4), game.minimax.value
     (-1.0, 0.1429, 1.0)
     """
@@ -71,7 +71,7 @@ def solve_game(payoff: ArrayLike) -> Game:
     `payoff`, of shape (rows, columns) and in any unit, is what player 2 pays to player 1.
     Where there are several equilibria, this is one of them.
 
-    >>> game = solve_game([[0, -1, 2], [1, 0, -3], [-2, 3, 0]])
+    >>> game = tl.solve_game([[0, -1, 2], [1, 0, -3], [-2, 3, 0]])
     >>> game.p1.round(3)
     array([0.5  , 0.333, 0.167])
     """

@@ -24,8 +24,6 @@ class Trampoline:
 
     The defaults are the paper's: two people of 70 kg, evenly spaced on a string 3.5 m long,
     whose tension (N) makes the stiffness at its middle, 4T/L, 5000 N/m.
-    `length` is in m, and `gravity` in m/s². With a `loss` (s/m), which is our own addition, the
-    string's push on a ball moving up at v is multiplied by 1 − loss × v.
 
     Below, N is the number of balls, and heights `y` (m)
     and velocities `v` (m/s) have the shape (N,) for one moment, or (..., N) for several.
@@ -35,12 +33,18 @@ class Trampoline:
     """
 
     masses: Sequence[float] = (70.0, 70.0)
+    """Each ball's mass (kg), from left to right, of shape (N,)."""
     positions: Sequence[float] | None = None
+    """Each ball's distance (m) from the left end, of shape (N,). None spaces them evenly."""
     _: KW_ONLY
     length: float = 3.5
+    """The string's length (m)."""
     tension: float = 4375.0
+    """Its tension (N)."""
     gravity: float = 9.81
+    """The acceleration of free fall (m/s²)."""
     loss: float = 0.0
+    """Our own addition (s/m): the push on a ball moving up at v is multiplied by 1 − loss × v."""
 
     def __post_init__(self) -> None:
         for name in ("length", "tension", "gravity"):
@@ -93,6 +97,8 @@ class Trampoline:
 
     def string(self, y: ArrayLike) -> tuple[Floats, Floats]:
         """The string's shape (m), ready to plot: x and height at its ends and under every ball.
+
+        Their shapes are (N + 2,) and (..., N + 2).
 
         >>> tl.Trampoline(length=3).string([-0.2, 1.0])
         (array([0., 1., 2., 3.]), array([ 0. , -0.2, -0.1,  0. ]))

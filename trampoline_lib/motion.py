@@ -26,14 +26,15 @@ class Run:
     """
 
     bed: Trampoline
+    """The trampoline and its balls."""
     t: Floats
-    """The time (s) of each row."""
+    """The time (s) of each row, of shape (rows,)."""
     y: Floats
     """The heights (m), of shape (rows, balls)."""
     v: Floats
-    """The upward velocities (m/s), likewise."""
+    """The upward velocities (m/s), of shape (rows, balls)."""
     contact: Bools
-    """Who is on the string from each row until the next, likewise."""
+    """Who is on the string from each row until the next, of shape (rows, balls)."""
     n_events: int
     """The number of landings and take-offs."""
     stopped_by: str
@@ -98,7 +99,7 @@ class Run:
     def apexes(self, ball: int) -> tuple[Floats, Floats]:
         """The time (s) and height (m) of every top of a ball's motion after the start.
 
-        A top may be in the air, or on the string.
+        Both have the shape (tops,). A top may be in the air, or on the string.
 
         >>> t, y = tl.simulate(tl.Trampoline([70]), [1.0], t_end=3).apexes(0)
         >>> t.round(3), y.round(3)
@@ -132,9 +133,10 @@ def simulate(
     contact0: ArrayLike | None = None,
     max_steps: int | None = None,
 ) -> Run:
-    """Release the balls from heights `y0` (m) with upward velocities `v0` (m/s; default 0).
+    """The run of balls released from heights `y0` (m) with upward velocities `v0` (m/s; default 0).
 
-    The first stop to come ends the run: the time `t_end`, exactly `max_events` landings and
+    `y0`, `v0` and `contact0` have the shape (balls,).
+    The first stop to come ends the run: the time `t_end` (s), exactly `max_events` landings and
     take-offs, or, with `until_flight`, a take-off that leaves every ball flying.
     `record=False` keeps only the first and last rows.
 

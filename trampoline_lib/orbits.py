@@ -35,11 +35,11 @@ class Orbit:
     y: Floats
     """The heights (m) at one moment of it, of shape (N,)."""
     v: Floats
-    """The velocities (m/s) at that moment."""
+    """The velocities (m/s) at that moment, of shape (N,)."""
     period: float
     """The time (s) after which it repeats."""
     multipliers: NDArray[np.complex128]
-    """Its 2N Floquet multipliers: the two that are 1, and then the others, largest first."""
+    """Its Floquet multipliers, of shape (2N,): the two that are 1, then the rest, largest first."""
 
     def __repr__(self) -> str:
         kind = "unstable" if np.abs(self.multipliers).max() > 1 + 1e-6 else "stable"

@@ -97,6 +97,7 @@ def monodromy(bed: Trampoline, height: float, *, difference_step: float | None =
 def floquet_multipliers(bed: Trampoline, height: float) -> NDArray[np.complex128]:
     """The eigenvalues of `monodromy`, in the order 1, 1, λ, 1/λ, with |λ| ≥ 1 and Im λ ≥ 0.
 
+    `height` is the drop (m), and the shape is (4,).
     For a bed that is not symmetric, see `periodic_orbit`.
 
     >>> abs(tl.floquet_multipliers(tl.Trampoline(), 2.0)).round(3)

@@ -57,6 +57,7 @@ def energy_transfer(
 ) -> Floats:
     """Each ball's gain ΔE/E(0) from `landing_state` until both next fly, of shape (lags, 2).
 
+    `lag_fractions`, from 0 to 1, and the two `heights` (m) are as in `landing_state`.
     A row is NaN where no such landing exists. `max_steps` is as in `simulate`.
 
     >>> tl.energy_transfer(tl.Trampoline(), [0.25, 0.4868]).round(3)

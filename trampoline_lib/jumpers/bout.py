@@ -26,12 +26,13 @@ class Bout:
     """
 
     bed: Trampoline
+    """The trampoline and its jumpers."""
     t: Floats
-    """The time (s) of each row."""
+    """The time (s) of each row, of shape (rows,)."""
     contact: Bools
     """Whose feet are on the string from each row until the next, of shape (rows, jumpers)."""
     work: Floats
-    """The work (J) that each jumper's legs did."""
+    """The work (J) that each jumper's legs did, of shape (jumpers,)."""
     energy_lost: float
     """The energy (J) that the bed took."""
     _feet: Run
@@ -53,7 +54,7 @@ class Bout:
         return y - tuck + rate * (times - self.t[row])[..., None], v + rate
 
     def feet(self, times: ArrayLike) -> Floats:
-        """The feet's heights (m), in the same shape. It is they that shape the string.
+        """The feet's heights (m) at any times (s), shaped as in `sample`. They bend the string.
 
         >>> jumpers.pump(tl.Trampoline([70]), [1.0], strokes=[0.1], t_end=1).feet(0)
         array([1.1])
@@ -72,7 +73,7 @@ class Bout:
         return self.t[rows], (self._feet.y[:, i] - tuck)[rows]
 
     def peak_forces(self) -> Floats:
-        """The string's greatest push (N) on each jumper.
+        """The string's greatest push (N) on each jumper, of shape (jumpers,).
 
         >>> jumpers.pump(tl.Trampoline([70]), [1.0], strokes=[0.1], t_end=1).peak_forces().round()
         array([3796.])
@@ -90,11 +91,11 @@ def pump(
     delay: float = DELAY,
     duration: float = DURATION,
 ) -> Bout:
-    """Follow jumpers from heights `y0` (m) and velocities `v0` (m/s) for `t_end` seconds.
+    """The bout of jumpers from heights `y0` (m) and velocities `v0` (m/s), for `t_end` seconds.
 
     At every apex in the air, each tucks her straight legs by her number in `strokes` (m). From
     `delay` (s) after her feet land, she straightens them over `duration` (s), on the string or off.
-    A start in the air from rest is an apex.
+    A start in the air from rest is an apex. `y0`, `v0` and `strokes` have the shape (jumpers,).
 
     >>> bout = jumpers.pump(tl.Trampoline([70], loss=0.025), [0.5], strokes=[0.1], t_end=100)
     >>> print(f"She settles at {bout.apexes(0)[1][-1]:.2f} m")

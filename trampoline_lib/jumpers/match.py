@@ -49,17 +49,22 @@ class Rules:
 
 
 class Choice(NamedTuple):
-    """When (s) a player chose, her height (m), the stroke that she chose, and the one she made.
+    """One player's choice of a stroke, as `Match.choices` lists it.
 
     >>> jumpers.war(tl.Trampoline(loss=0.025), [0.2, 0.1]).choices[0].player
     1
     """
 
     t: float
+    """When she chose (s)."""
     player: int
+    """Who chose, 0 or 1."""
     height: float
+    """Her height (m) at that moment."""
     chosen: float
+    """The stroke (m) that she chose."""
     made: float
+    """The stroke (m) that her legs made, which misses it by about `Rules.miss`."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +79,9 @@ class View:
     """
 
     bed: Trampoline
+    """The trampoline and its two players."""
     rules: Rules
+    """The rules of this match."""
     player: int
     """Who is to choose, 0 or 1. If `out`, who has lost."""
     out: bool
@@ -82,11 +89,11 @@ class View:
     t: float
     """The time (s)."""
     y: Floats
-    """The bodies' heights (m)."""
+    """The bodies' heights (m), of shape (2,)."""
     v: Floats
-    """Their upward velocities (m/s)."""
+    """Their upward velocities (m/s), of shape (2,)."""
     energy: Floats
-    """Each one's energy, with her share of the string's, as the height (m) that it would reach."""
+    """Each one's energy, with her share of the string's, as a height (m), of shape (2,)."""
     _stance: Stance
 
     def __repr__(self) -> str:
@@ -116,9 +123,6 @@ Strategy = Callable[[View], float]
 class Match:
     """A match, to be played one choice at a time. The same `seed` and choices repeat it exactly.
 
-    `view` is the moment that has been reached, and `choices` lists those made so far.
-    `winner` is 0 or 1 once the other is out, and None until then or in a draw.
-
     >>> match = jumpers.Match(tl.Trampoline(loss=0.025), seed=1)
     >>> while not match.over:
     ...     match.play(0.2 if match.view.player == 0 else 0.1)
@@ -139,7 +143,9 @@ class Match:
         y[lands], v[lands] = 0, -math.sqrt(2 * bed.gravity * y[lands])
         self._blocks: list[LegRows] = []
         self.choices: list[Choice] = []
-        self.view = _play_on(bed, rules, solver.stance(y, v, None), self._blocks)
+        """The choices made so far, in order."""
+        self.view: View = _play_on(bed, rules, solver.stance(y, v, None), self._blocks)
+        """The moment that has been reached."""
 
     def __repr__(self) -> str:
         result = "a draw" if self.over else "under way"
@@ -157,7 +163,7 @@ class Match:
 
     @property
     def winner(self) -> int | None:
-        """The player who is left, or None.
+        """The player who is left, 0 or 1, once the other is out. None until then, or in a draw.
 
         >>> jumpers.war(tl.Trampoline(loss=0.025), [0.1, 0.0]).winner
         1
@@ -209,7 +215,9 @@ def war(
     seed: int = 0,
     rules: Rules | None = None,
 ) -> Match:
-    """Play a match to its end. A strategy is a function of a `View`, or one fixed stroke (m).
+    """A match, played to its end by two `strategies`.
+
+    A strategy is a function from a `View` to a stroke (m), or one fixed stroke.
 
     >>> def spiteful(view):
     ...     rival = 1 - view.player

@@ -28,10 +28,10 @@ def fixed(stroke: float) -> Strategy:
 
 
 def look_ahead(depth: int = 3) -> Strategy:
-    """Minimax over the next `depth` choices of both players, scored by the lead in `View.energy`.
+    """The strategy that plays minimax over the next `depth` choices of both players.
 
-    It tries five strokes from 0 to the longest, and supposes that nobody misses. Of equally good
-    strokes, it takes the longest.
+    It scores by the lead in `View.energy`, tries five strokes from 0 to the longest, and supposes
+    that nobody misses. Of equally good strokes, it takes the longest.
 
     >>> jumpers.war(tl.Trampoline(loss=0.025), [jumpers.look_ahead(3), 0.2]).winner
     0

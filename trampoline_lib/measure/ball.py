@@ -25,20 +25,29 @@ class RestitutionFit:
     array([0, 1, 2, 3, 5, 6])
     """
 
-    restitution: float  # R, the mean of `ratios`, weighted by the time that each covers
+    restitution: float
+    """R, the mean of `ratios`, weighted by the time that each covers. It has no unit."""
     restitution_error: float
-    t_infinity: float  # s, when the bouncing ends, if R holds after the last impact
-    t_infinity_error: float  # s
-    times: Floats  # s, the impacts, without strays
-    numbers: NDArray[np.int64]  # of each impact, from 0; a missed impact's number is skipped
-    flights: Floats  # s, each flight of which both ends were heard
-    ratios: Floats  # R, from each of those flights to the next
+    """The standard error of R."""
+    t_infinity: float
+    """When the bouncing ends (s), if R holds after the last impact."""
+    t_infinity_error: float
+    """Its standard error (s)."""
+    times: Floats
+    """The impacts (s), without strays, shape (impacts,)."""
+    numbers: NDArray[np.int64]
+    """Each impact's number, from 0, shape (impacts,). A missed impact's number is skipped."""
+    flights: Floats
+    """The length (s) of each flight of which both ends were heard, shape (flights,)."""
+    ratios: Floats
+    """R, from each of those flights to the next, shape (flights − 1,)."""
 
 
 def impact_times(t: ArrayLike, sound: ArrayLike) -> Floats:
     """The times (s) of a ball's impacts, without echoes and strays. Of several drops, the clearest.
 
-    `t` (s) has the shape (n,), and `sound`, on any scale, (n,) or (n, channels).
+    `t` (s) has the shape (n,), and `sound`, on any scale, (n,) or (n, channels). The result has
+    the shape (impacts,).
 
     >>> t, sound = np.arange(16_000) / 8000, np.zeros(16_000)
     >>> sound[[800, 7200, 9000, 10_400, 12_000, 12_800]] = 1

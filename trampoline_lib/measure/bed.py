@@ -38,17 +38,28 @@ class BedFit:
     (1.0, None)
     """
 
-    omega: float  # 1/s, √(stiffness/mass)
-    times: Floats  # s, the middle of each bounce that was used
-    predicted: Floats  # each bounce's `peak_g` or `rebound`, on the linear bed
-    predicted_stiffening: Floats  # the same on the stiffening bed
-    exponent: float  # the power, fitted to the first, third, fifth… bounces
-    held_out: tuple[float, float]  # RMS miss on the other bounces: linear, and stiffening
-    curves: list[Floats] = field(repr=False)  # each bounce's rows: t, data, linear, stiffening
-    peak_g: Floats | None = None  # each bounce's greatest force, over the weight
-    rebound: Floats | None = None  # m above the bed, the top of the flight after each bounce
-    loss: float | None = None  # s/m, as in `Trampoline`
-    stiffness: float | None = None  # N/m
+    omega: float
+    """The bed's angular frequency, √(stiffness/mass) (1/s)."""
+    times: Floats
+    """The middle of each bounce that was used (s), shape (bounces,)."""
+    predicted: Floats
+    """`peak_g` (in g) or `rebound` (m), as the linear bed predicts it, shape (bounces,)."""
+    predicted_stiffening: Floats
+    """The same for the stiffening bed, shape (bounces,)."""
+    exponent: float
+    """The stiffening bed's power, fitted to the first, third, fifth… bounces. 1 is linear."""
+    held_out: tuple[float, float]
+    """The curves' RMS miss on the other bounces (m/s² or m): linear, and stiffening."""
+    curves: list[Floats] = field(repr=False)
+    """For each bounce, shape (4, samples): t (s), then data, linear and stiffening (m/s² or m)."""
+    peak_g: Floats | None = None
+    """From a phone: each bounce's greatest force over the weight, shape (bounces,)."""
+    rebound: Floats | None = None
+    """From a track: the top of the flight after each bounce (m above the bed), shape (bounces,)."""
+    loss: float | None = None
+    """From a track: the loss (s/m), as in `Trampoline`."""
+    stiffness: float | None = None
+    """From a track and a mass: the stiffness (N/m)."""
 
 
 def fit_acceleration(t: ArrayLike, a: ArrayLike) -> BedFit:

@@ -27,7 +27,7 @@ class BirdFit:
     """What `fit_bird` found. A cycle runs from one release from the stop to the next.
 
     >>> t = np.arange(0, 110, 0.04)
-    >>> fit = fit_bird(t, simulate(Bird(), 110).sample(t)[0])
+    >>> fit = measure.fit_bird(t, bird.simulate(bird.Bird(), 110).sample(t)[0])
     >>> np.diff(fit.release_times).round(1)
     array([34.5, 34.5])
     """
@@ -43,7 +43,7 @@ class BirdFit:
     timing_error: float
     """The longest step between the two frames that timed a release (s)."""
     tilt: Floats
-    """The track from the fitted upright (rad), one for each time given, with NaN in the gaps."""
+    """The track from the fitted upright (rad), with NaN in the gaps, in the shape of `t`."""
     cycle: int
     """Which cycle was fitted, counting from 0. The others can test the fit."""
     misfit: float
@@ -60,7 +60,8 @@ def fit_bird(
     and the arms come from the bird `like`. `cycle` is by default the one of median length.
 
     >>> t = np.arange(0, 110, 0.04)
-    >>> fit = fit_bird(t, simulate(Bird(damping=3e-5, still_evaporation=4e-5), 110).sample(t)[0])
+    >>> toy = bird.Bird(damping=3e-5, still_evaporation=4e-5)
+    >>> fit = measure.fit_bird(t, bird.simulate(toy, 110).sample(t)[0])
     >>> round(fit.bird.damping, 7)
     3e-05
     """

@@ -40,6 +40,7 @@ def read_sound(path: str | os.PathLike[str]) -> tuple[Floats, NDArray[np.float32
 
     The samples have the shape (n,) for one channel, and (n, channels) for more.
 
+    >>> import soundfile
     >>> soundfile.write("click.wav", [0, 0.5, 0], 8000)
     >>> measure.read_sound("click.wav")
     (array([0.      , 0.000125, 0.00025 ]), array([0. , 0.5, 0. ], dtype=float32))
@@ -75,6 +76,7 @@ def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> dict[s
     "t (2)". A decimal comma is read as a point, and an empty cell as NaN.
     `sheet` names a workbook's sheet or a zip's file.
 
+    >>> from pathlib import Path
     >>> _ = Path("drop.csv").write_text("My drop\\nt;y\\n0;1,5\\n0,1;1,45\\n")
     >>> measure.read_table("drop.csv")
     {'t': array([0. , 0.1]), 'y': array([1.5 , 1.45])}

@@ -133,9 +133,8 @@ def animate(
     coarser animated PNG instead, so that nbval passes on any processor.
     `save` takes a name that ends in .gif, .svg or, if ffmpeg is installed, .mp4.
 
-    >>> import trampoline_lib as tl
     >>> run = tl.simulate(tl.Trampoline(), [1.0, 0.9], t_end=60)
-    >>> animate(run, end=3, slow=2)
+    >>> report.animate(run, end=3, slow=2)
     <Animation of 2 balls on a trampoline>
     """
     run = run.bout if isinstance(run, Match) else run

@@ -10,22 +10,25 @@ DECIMALS = 11  # finer than this is round-off, which differs between processors
 class Check:
     """One comparison, as `near`, `below`, `above` and `holds` make it.
 
-    `value` and `rule` are text. A `noisy` value has digits that depend on the processor.
-
-    >>> below("drift (J)", 0.002, 0.01)
+    >>> report.below("drift (J)", 0.002, 0.01)
     Check(label='drift (J)', value='0.002', rule='below 0.01', passed=True, noisy=False)
     """
 
     label: str
+    """What was compared, with its unit."""
     value: str
+    """Its value, as text. `holds` leaves it empty."""
     rule: str
+    """The test, in words. `holds` leaves it empty."""
     passed: bool
+    """Whether the value passed the test."""
     noisy: bool = False
+    """Whether the value has digits that depend on the processor."""
 
     def describe(self, *, with_noise: bool) -> str:
         """The comparison in words. A noisy value is left out, unless `with_noise`.
 
-        >>> below("drift (J)", 0.002, 0.01).describe(with_noise=False)
+        >>> report.below("drift (J)", 0.002, 0.01).describe(with_noise=False)
         'drift (J) = 0.002 (test: below 0.01)'
         """
         value = f" = {self.value}" if self.value and (with_noise or not self.noisy) else ""
@@ -87,9 +90,11 @@ def near(
     noisy: bool = False,
     digits: int = SIGNIFICANT_DIGITS,
 ) -> Check:
-    """Is `value` within `tolerance` of `target`? Mark chaos and round-off as `noisy`.
+    """The check that `value` is within `tolerance` of `target`.
 
-    >>> near("gain", 0.506, 0.5, 0.01).passed
+    Mark chaos and round-off as `noisy`. The value is shown to `digits` significant digits.
+
+    >>> report.near("gain", 0.506, 0.5, 0.01).passed
     True
     """
     rule = f"within {tolerance:g} of {_digits(target, digits, False)}"
@@ -98,9 +103,9 @@ def near(
 
 
 def below(label: str, value: float, limit: float, *, noisy: bool = False) -> Check:
-    """Is `value` less than `limit`?
+    """The check that `value` is less than `limit`.
 
-    >>> below("drift (J)", 0.02, 0.01).passed
+    >>> report.below("drift (J)", 0.02, 0.01).passed
     False
     """
     shown = _digits(value, SIGNIFICANT_DIGITS, noisy)
@@ -108,9 +113,9 @@ def below(label: str, value: float, limit: float, *, noisy: bool = False) -> Che
 
 
 def above(label: str, value: float, limit: float, *, noisy: bool = False) -> Check:
-    """Is `value` more than `limit`?
+    """The check that `value` is more than `limit`.
 
-    >>> above("height (m)", 2.02, 2).passed
+    >>> report.above("height (m)", 2.02, 2).passed
     True
     """
     shown = _digits(value, SIGNIFICANT_DIGITS, noisy)
@@ -118,9 +123,9 @@ def above(label: str, value: float, limit: float, *, noisy: bool = False) -> Che
 
 
 def holds(label: str, condition: object) -> Check:
-    """Is a discrete statement, which needs no tolerance, true?
+    """The check that a discrete statement, which needs no tolerance, is true.
 
-    >>> holds("the strategy is pure", 1 in [0, 1, 0]).passed
+    >>> report.holds("the strategy is pure", 1 in [0, 1, 0]).passed
     True
     """
     return Check(label, "", "", bool(condition))

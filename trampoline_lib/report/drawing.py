@@ -22,14 +22,16 @@ def figure(
     size: str = "notebook",
     **options: Any,
 ) -> tuple[Figure, dict[str, Axes]]:
-    """A figure with lettered panels, in the project's style. "ab;cc" puts c under a and b.
+    """A figure in the project's style, and its panels' axes by letter.
 
+    The `layout` "ab;cc" puts c under a and b.
     `size` is "notebook" (9 by 3.2 inches), "slide" (12 by 6, with 18 pt type) or "column" (3.4 by
     2.6, with 8 pt type, for a journal). `width` and `height`, in inches, override its dimensions.
     A panel named by a capital or a digit shows no letter. `options` go to `subplot_mosaic`.
     matplotlib's own settings are left as they were.
 
-    >>> fig, ax = figure("ab", size="slide")
+    >>> import matplotlib.pyplot as plt
+    >>> fig, ax = report.figure("ab", size="slide")
     >>> list(ax), fig.get_size_inches().tolist()
     (['a', 'b'], [12.0, 6.0])
     >>> plt.close(fig)
@@ -59,8 +61,9 @@ def draw_bed(
 
     `y` and `legs` are in metres, one for each ball. `size` is a ball's diameter in points.
 
-    >>> fig, ax = figure()
-    >>> draw_bed(ax["a"], Trampoline(), [-0.2, 0.5])
+    >>> import matplotlib.pyplot as plt
+    >>> fig, ax = report.figure()
+    >>> report.draw_bed(ax["a"], tl.Trampoline(), [-0.2, 0.5])
     >>> plt.close(fig)
     """
     n = len(bed.masses)

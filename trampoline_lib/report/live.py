@@ -30,7 +30,8 @@ class Live:
     `Page.live` makes one, and shows it.
 
     >>> from ipywidgets import IntSlider
-    >>> live = Live(Figure(), lambda n: f"{n} balls", {"n": IntSlider(2)})
+    >>> from matplotlib.figure import Figure
+    >>> live = report.Live(Figure(), lambda n: f"{n} balls", {"n": IntSlider(2)})
     >>> live.controls["n"].value = 3
     >>> live.caption.value
     '3 balls'
@@ -39,13 +40,18 @@ class Live:
     def __init__(
         self, fig: Figure, update: Callable[..., str], controls: Mapping[str, Any]
     ) -> None:
-        self.controls = dict(controls)
+        self.controls: dict[str, Any] = dict(controls)
+        """The widgets, by name."""
         self.picture = ipywidgets.Image(
             format="png", layout={"max_width": "100%", "align_self": "flex-start"}
         )
+        """The image widget that holds the latest picture."""
         self.caption = ipywidgets.HTML()
+        """The widget whose `value` is the latest caption, as HTML."""
         self.row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
+        """The controls, side by side."""
         self.widget = ipywidgets.VBox([self.row, self.picture, self.caption])
+        """The controls, the picture and the caption, as one widget."""
         self._fig, self._update, self._presses = fig, update, dict.fromkeys(controls, 0)
         for name, control in controls.items():
             if isinstance(control, ipywidgets.Button):

@@ -40,7 +40,7 @@ class Page:
     known by `name`. In your own, only papermill's changes count, unless `holds_for` gives the
     values that your claims are about.
 
-    >>> Page("mine", {"mass": 70.0}, holds_for={"mass": 70})
+    >>> report.Page("mine", {"mass": 70.0}, holds_for={"mass": 70})
     Page('mine', 0 claims)
     """
 
@@ -90,9 +90,9 @@ class Page:
         panel ("c"), a series ("ball 1") or both ("c | ball 1"). Their digits are not printed.
         `noisy="cd"` is short for `chaotic=["c", "d"]`.
 
-        >>> fig, ax = figure()
+        >>> fig, ax = report.figure()
         >>> _ = ax["a"].plot([0, 1], [0, 4.9], label="drop")
-        >>> Page("mine", {}).show(fig)  # doctest: +ELLIPSIS
+        >>> report.Page("mine", {}).show(fig)  # doctest: +ELLIPSIS
         Saved output...mine.png, output...mine.pdf, output...mine.csv
         """
         series = plotted.read_series(fig)
@@ -110,8 +110,8 @@ class Page:
         run, the reader sees the last picture. The result holds the `controls`.
 
         >>> from ipywidgets import IntSlider
-        >>> fig, ax = figure()
-        >>> live = Page("mine", {}).live(fig, "", lambda n: f"{n} balls", n=IntSlider(2))
+        >>> fig, ax = report.figure()
+        >>> live = report.Page("mine", {}).live(fig, "", lambda n: f"{n} balls", n=IntSlider(2))
         ... # doctest: +ELLIPSIS
         Saved output...mine.png, output...mine.pdf
         2 balls
@@ -188,7 +188,8 @@ class Page:
         fails leaves it at partly. `origin` is "paper", "toy source" or "ours", and by default
         follows from `new` and from whether the page's name begins with toy.
 
-        >>> Page("mine", {}).claim("my.rise", "It rises.", above("gain", 0.4, 0), new=True)
+        >>> page = report.Page("mine", {})
+        >>> page.claim("my.rise", "It rises.", report.above("gain", 0.4, 0), new=True)
         **New** · `my.rise` · It rises.
         <BLANKLINE>
         - ✓ gain = 0.4 (test: above 0)
@@ -209,7 +210,7 @@ class Page:
     def finish(self) -> None:
         """Save the claims, and print the noisy values. Tag the cell `nbval-ignore-output`.
 
-        >>> Page("mine", {}).finish()
+        >>> report.Page("mine", {}).finish()
         Claims: none
         """
         claims = self._claims.values()

@@ -38,8 +38,8 @@ class Bird:
     `restitution`. After a `wait`, the head drains back to `head_mass` with the time constant
     `drain_time`, until the bird rises past `release_angle`. A `drain_time` of 0 empties it at once.
 
-    >>> dry_day = Bird(still_evaporation=5e-5)
-    >>> len(simulate(Bird(), 100).dunk_times), len(simulate(dry_day, 100).dunk_times)
+    >>> dry_day = bird.Bird(still_evaporation=5e-5)
+    >>> len(bird.simulate(bird.Bird(), 100).dunk_times), len(bird.simulate(dry_day, 100).dunk_times)
     (2, 5)
     """
 
@@ -107,7 +107,7 @@ class Bird:
 class Run:
     """A bird's dunks, from `simulate`. A bird that never dunks has empty arrays.
 
-    >>> run = simulate(Bird(), 100, max_dunks=1)
+    >>> run = bird.simulate(bird.Bird(), 100, max_dunks=1)
     >>> run.dunk_head_masses.round(5), run.stopped_by
     (array([0.00781]), 'max_dunks')
     """
@@ -117,9 +117,9 @@ class Run:
     dunk_times: Floats
     """When each cycle's first impact on the stop came (s), shape (dunks,). The start is not one."""
     dunk_head_masses: Floats
-    """The head's mass at each of those impacts (kg)."""
+    """The head's mass at each of those impacts (kg), shape (dunks,)."""
     dunk_speeds: Floats
-    """The angular speed just before each (rad/s)."""
+    """The angular speed just before each (rad/s), shape (dunks,)."""
     t_end: float
     """When the run stopped (s)."""
     stopped_by: str
@@ -136,7 +136,7 @@ class Run:
 
         The times (s) may be any within the run.
 
-        >>> tilt, speed, head_mass = simulate(Bird(), 1).sample([0, 1])
+        >>> tilt, speed, head_mass = bird.simulate(bird.Bird(), 1).sample([0, 1])
         >>> head_mass.round(4)
         array([0.0065, 0.0066])
         """
@@ -158,13 +158,13 @@ def simulate(
     noise: float = 0.0,
     seed: int = 0,
 ) -> Run:
-    """Let the bird go from its stop, with a drained head, and follow it for `t_end` seconds.
+    """The run of a bird let go from its stop with a drained head, for `t_end` seconds.
 
     It stops sooner after `max_dunks` dunks. `first_impact`, a head mass (kg) and an angular speed
     (rad/s), starts it in mid-dunk instead. `noise` is σ in a factor exp(σz − σ²/2) on the
     evaporation, where z is a unit Gaussian process with a correlation time of 1 s, drawn by `seed`.
 
-    >>> simulate(Bird(), 40).dunk_times.round(2)
+    >>> bird.simulate(bird.Bird(), 40).dunk_times.round(2)
     array([34.47])
     """
     valid.instance("toy", toy, Bird)

@@ -30,7 +30,7 @@ MAX_LAG = 1e8  # steps in one delay
 class Stick:
     """A stick and the hand that holds it: the coefficients of the equation above.
 
-    >>> [rightmost_root(Stick(delay=delay)).real < 0 for delay in (0.2, 0.4)]
+    >>> [stick.rightmost_root(stick.Stick(delay=delay)).real < 0 for delay in (0.2, 0.4)]
     [True, False]
     """
 
@@ -58,7 +58,7 @@ class Stick:
 
         `length` is in m and `gravity` in m/s². The other keywords are `Stick`'s.
 
-        >>> round(Stick.from_length(0.5, delay=0.1).a, 2)
+        >>> round(stick.Stick.from_length(0.5, delay=0.1).a, 2)
         29.43
         """
         gravity = valid.number("gravity", gravity, above=0)
@@ -72,7 +72,7 @@ class Noise:
     Shaking multiplies `a` by 1 + `vibration` cos(2π `frequency` t + a random phase), so
     `vibration` is the hand's peak acceleration over g. The scheme is of first order in `step`.
 
-    >>> run = simulate(Stick(), 0, 2, noise=Noise(torque=0.1), seed=1)
+    >>> run = stick.simulate(stick.Stick(), 0, 2, noise=stick.Noise(torque=0.1), seed=1)
     >>> run.fall_time is None, bool(run.sample(2) != 0)
     (True, True)
     """
@@ -102,7 +102,7 @@ class Noise:
 class Run:
     """The stick's motion up to `t_end`, from `simulate`.
 
-    >>> round(simulate(Stick(p=0, d=0), 0.1, 5).fall_time, 2)
+    >>> round(stick.simulate(stick.Stick(p=0, d=0), 0.1, 5).fall_time, 2)
     0.9
     """
 
@@ -123,7 +123,7 @@ class Run:
 
         A stick that has fallen stays at the fall angle.
 
-        >>> simulate(Stick(), 0.1, 1).sample([0, 1]).round(4)
+        >>> stick.simulate(stick.Stick(), 0.1, 1).sample([0, 1]).round(4)
         array([0.1   , 0.0128])
         """
         times = valid.within("times", times, 0, self.t_end)
@@ -147,7 +147,7 @@ def rightmost_root(toy: Stick) -> complex:
     Of a complex pair, this is the upper one. Where n roots coincide, rounding the parameters
     moves them by about 1e-16^(1/n).
 
-    >>> root = rightmost_root(Stick(a=1, delay=0, p=3, d=2))
+    >>> root = stick.rightmost_root(stick.Stick(a=1, delay=0, p=3, d=2))
     >>> round(root.real, 9), round(root.imag, 9)
     (-1.0, 1.0)
     """
@@ -164,12 +164,12 @@ def simulate(
     noise: Noise | None = None,
     seed: int = 0,
 ) -> Run:
-    """Let the stick go at `theta0` (rad), and follow it until `t_end` (s) or until it falls.
+    """The run of a stick let go at `theta0` (rad), until `t_end` (s) or until it falls.
 
     It has fallen when |θ| reaches `fall_angle` (rad). Without `noise` the solution is a Taylor
     series on every step, good to about 1e-12. With it, `seed` picks the random kicks.
 
-    >>> simulate(Stick(), 0.1, 5)
+    >>> stick.simulate(stick.Stick(), 0.1, 5)
     Run(still up after 5 s)
     """
     theta0, t_end, fall_angle = _checked(toy, theta0, t_end, fall_angle)
@@ -198,7 +198,7 @@ def fall_times(
 
     A stick that is still up at `t_end` gets infinity. The other arguments are as in `simulate`.
 
-    >>> fall_times(Stick(), 0.1, 2, 3, noise=Noise(torque=0.01))
+    >>> stick.fall_times(stick.Stick(), 0.1, 2, 3, noise=stick.Noise(torque=0.01))
     array([inf, inf, inf])
     """
     theta0, t_end, fall_angle = _checked(toy, theta0, t_end, fall_angle)

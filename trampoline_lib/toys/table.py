@@ -21,7 +21,7 @@ __all__ = ["PROFILES", "Impacts", "Table", "drop", "impacts"]
 PROFILES = ("sine", "quadratic", "cubic", "four_piece_cubic")
 """The shapes that Y(t) can have: a sine, and three imitations of it made of polynomials.
 
->>> [round(float(Table(profile=name, gamma=1).height(0.25)), 2) for name in PROFILES]
+>>> [round(float(table.Table(profile=name, gamma=1).height(0.25)), 2) for name in PROFILES]
 [1.0, 1.0, 0.97, 1.0]
 """
 MAX_GAMMA = 1e4
@@ -46,7 +46,7 @@ _PIECES = {
 class Table:
     """A table with one of the `PROFILES`, moving with amplitude `gamma`.
 
-    >>> round(drop(Table(gamma=0, restitution=0.5), 1, 100).rest_time, 6)
+    >>> round(table.drop(table.Table(gamma=0, restitution=0.5), 1, 100).rest_time, 6)
     3.0
     """
 
@@ -71,7 +71,7 @@ class Table:
 
         The times are in periods, and the result has their shape.
 
-        >>> Table(gamma=0.1).height([0.25, 0.75])
+        >>> table.Table(gamma=0.1).height([0.25, 0.75])
         array([ 0.1, -0.1])
         """
         order = valid.count("derivative", derivative, at_most=3)
@@ -112,7 +112,7 @@ class Table:
 class Impacts:
     """What `impacts` and `drop` return. Each array has one entry for each impact.
 
-    >>> hits = drop(Table(gamma=0, restitution=0.5), 1, 3)
+    >>> hits = table.drop(table.Table(gamma=0, restitution=0.5), 1, 3)
     >>> hits.closing_speed, hits.v
     (array([2. , 1. , 0.5]), array([1.  , 0.5 , 0.25]))
     """
@@ -120,19 +120,19 @@ class Impacts:
     toy: Table
     """The table that the ball bounced on."""
     t: Floats
-    """The time, in periods."""
+    """The time, in periods, shape (impacts,)."""
     v: Floats
-    """The ball's velocity just after, upward and in units of gP/2."""
+    """The ball's velocity just after, upward and in units of gP/2, shape (impacts,)."""
     phase: Floats
-    """t modulo 1, at full precision however large t is."""
+    """t modulo 1, at full precision however large t is, shape (impacts,)."""
     closing_speed: Floats
-    """The ball's speed towards the table just before, in units of gP/2."""
+    """The ball's speed towards the table just before, in units of gP/2, shape (impacts,)."""
     flight_time: Floats
-    """The length of the flight that led to the impact, in periods."""
+    """The length of the flight that led to the impact, in periods, shape (impacts,)."""
     stuck: Bools
-    """Whether the ball then rides on the table, until that falls away faster than gravity."""
+    """Whether the ball then rides on the table until that falls away from it, shape (impacts,)."""
     rest_time: float | None
-    """When the ball came to rest for good, or None if it has not."""
+    """When the ball came to rest for good, in periods, or None if it has not."""
 
     def __repr__(self) -> str:
         rest = "" if self.rest_time is None else f", at rest from t = {self.rest_time:.9g}"
@@ -143,7 +143,7 @@ class Impacts:
 
         The shape is (impacts, 2, 2).
 
-        >>> drop(Table(gamma=0, restitution=0.5), 1, 2).jacobians()[1].round(9) + 0
+        >>> table.drop(table.Table(gamma=0, restitution=0.5), 1, 2).jacobians()[1].round(9) + 0
         array([[1. , 1. ],
                [0. , 0.5]])
         """
@@ -162,7 +162,7 @@ class Impacts:
 
         It is a natural logarithm, and positive where the bouncing is chaotic.
 
-        >>> impacts(Table(gamma=0.5), 0, 5, 500).lyapunov_exponent() > 0
+        >>> table.impacts(table.Table(gamma=0.5), 0, 5, 500).lyapunov_exponent() > 0
         True
         """
         if not len(self.t):
@@ -184,7 +184,7 @@ def impacts(toy: Table, t0: float, v0: float, n: int) -> Impacts:
 
     `t0` is in periods, and `v0` in units of gP/2. There are fewer impacts if it comes to rest.
 
-    >>> impacts(Table(gamma=0, restitution=0.5), 0, 1, 3).t
+    >>> table.impacts(table.Table(gamma=0, restitution=0.5), 0, 1, 3).t
     array([1.  , 1.5 , 1.75])
     """
     t0 = _start_time(toy, t0)
@@ -202,7 +202,7 @@ def drop(toy: Table, height: float, n: int, *, t0: float = 0.0) -> Impacts:
 
     `height` is in units of gP²/2, and `t0`, when it is let go, in periods.
 
-    >>> drop(Table(gamma=0, restitution=0.5), 1, 3).t
+    >>> table.drop(table.Table(gamma=0, restitution=0.5), 1, 3).t
     array([1. , 2. , 2.5])
     """
     t0 = _start_time(toy, t0)
