@@ -60,7 +60,7 @@ SHORT_NAMES = {
         (NDArray[np.int64], "NDArray[int]"),
         (NDArray[np.bool_], "NDArray[bool]"),
     ]
-} | {repr(math.pi / 2): "pi / 2"}
+} | {repr(math.pi / 2): "pi / 2", "[[...], ": "[..., "}
 
 
 def with_short_names(directive: Any) -> type:
