@@ -7,6 +7,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from PIL import Image
+
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 with (ROOT / "figures" / "claims.csv").open(encoding="utf-8", newline="") as file:
@@ -37,8 +39,18 @@ def test_the_manuals_strategy_plays():
     assert names["match"].over and names["match"].choices
 
 
+def test_the_teachers_slide_and_movie(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, names = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    with Image.open("transfer.png") as slide, Image.open("theft.gif") as movie:
+        assert slide.size == (1920, 960) and movie.n_frames > 50
+    run = names["run"]
+    assert run.bed.energy_height(run.y, run.v)[-1, 1] > 1.9
+
+
 def test_links_lead_somewhere_and_every_notebook_has_one():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
             generated = page.name == "index.md" and link == "claims.md"
             assert generated or (page.parent / link).exists(), f"{page.name}: {link}"
