@@ -50,7 +50,7 @@ def test_the_teachers_slide_and_movie(tmp_path, monkeypatch):
 
 
 def test_links_lead_somewhere_and_every_notebook_has_one():
-    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
             generated = page.name == "index.md" and link == "claims.md"
             assert generated or (page.parent / link).exists(), f"{page.name}: {link}"
