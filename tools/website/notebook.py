@@ -15,6 +15,7 @@ ACTIONS = (
     '<a href="../index.html#take-the-code">How to run it</a> '
     '<button type="button" class="unfold" hidden>Show all code</button></p>'
 )
+CONTROLS = "Controls, in JupyterLab"  # how a stored notebook stands in for its widgets
 STILL = (
     '<p class="still">This is a still picture. For sliders, <a href="../play/index.html">play in '
     "your browser</a>, or run the notebook.</p>"
@@ -28,6 +29,8 @@ def page(path: Path) -> str:
     main = next(iter(shown.values()))
     opening = [f'<div class="figure">{main.picture("../")}</div>', "{.caption}\n" + main.caption]
     opening[-1] += f" {main.links('../')}"
+    if CONTROLS in json.dumps(cells):
+        opening.insert(0, STILL)
     actions = ACTIONS.format(name=path.name)
     first["source"] = "\n\n".join([title, _search_terms(path), answer, *opening, actions, *rest])
     for cell in cells:
@@ -56,7 +59,7 @@ def _content(output: dict[str, Any], shown: dict[str, figures.Figure]) -> dict[s
         return {"text/markdown": f'<span id="{claims.anchor(claim[3])}"></span>{badge} {claim[2]}'}
     if data.get("text/html", "").startswith("<details><summary>The numbers behind"):
         return None
-    if data.get("text/plain", "").startswith("Controls, in JupyterLab"):
+    if data.get("text/plain", "").startswith(CONTROLS):
         return {"text/html": STILL}
     if set(data) <= {"text/plain"}:
         return {"text/html": _printed("".join(output.get("text", "")) or data["text/plain"])}
