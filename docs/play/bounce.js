@@ -9,7 +9,7 @@ import { onResize } from "./svg.js";
 const SPEED = 0.5;
 const HOLD = 0.6; // s of the model's time, for which the last frame stays
 const HEADROOM = 0.35; // m, for the ball that stands on the highest point
-const SETTLE = 200; // ms without a move before the curve goes on, since a slider may wait behind it
+const SETTLE = 200; // ms without a move before a lossy curve goes on, since its pieces are slow
 
 function sentence({ lossy, scores, gains }) {
   const [one, two] = scores.map((score) => `${fixed(score, 2)} m`);
@@ -43,7 +43,7 @@ export function bouncePanel(form, python, firstBounce, firstCurve) {
   function show() {
     const stale = !same(wanted, answered);
     form.dataset.state = stale ? "stale" : curve.done < 1 ? "filling" : "done";
-    announce(result, stale && !loaded ? "The picture will follow as soon as Python has loaded." : (bounce.problem ?? sentence(bounce)));
+    announce(result, stale && !loaded ? "The picture will follow as soon as Python has loaded." : (bounce.problem ?? curve.problem ?? sentence(bounce)));
     drawStage();
     drawCurve(chart, curve, bounce.problem ? null : bounce);
   }
@@ -73,12 +73,12 @@ export function bouncePanel(form, python, firstBounce, firstCurve) {
         if (!playing) time = Infinity;
         if (!same(bedOf(asked), curve.bed)) curve = { rows: [], done: 0, piece: 0, lossy: asked.loss > 0, bed: bedOf(asked) };
         run();
-      } else if (performance.now() < movedAt + SETTLE) {
+      } else if (curve.lossy && performance.now() < movedAt + SETTLE) {
         await new Promise((resolve) => setTimeout(resolve, 20));
         continue;
       } else {
-        const { rows = [], done = 1 } = await python.ask("curve", { piece: curve.piece++, ...curve.bed });
-        curve = { ...curve, rows: [...curve.rows, ...rows], done };
+        const { rows = [], done = 1, problem } = await python.ask("curve", { piece: curve.piece++, ...curve.bed });
+        curve = { ...curve, rows: [...curve.rows, ...rows], done, problem };
       }
       show();
     }
@@ -102,5 +102,8 @@ export function bouncePanel(form, python, firstBounce, firstCurve) {
   }).observe(stage);
   onResize(stage, show);
   setPlaying(playing);
-  python.ready.then(() => ((loaded = true), moved()), () => {}); // main.js reports a failure
+  python.whenReady(() => {
+    [loaded, answered] = [true, null]; // Python's first answer is slow, so get it over with
+    moved();
+  });
 }

@@ -22,7 +22,7 @@ export function drawCurve(svg, curve, bounce) {
       if (last && row[0] - last[0] < 0.02 && Math.abs(row[ball] - last[ball]) < JUMP * (high - low)) {
         view.shapes.push(line([view.at(last[0], last[ball]), here], `trace ball-${ball}`));
       }
-      view.shapes.push(disc(here, curve.lossy ? 2 : 1.2, `solid dot ball-${ball}`));
+      view.shapes.push(disc(here, rows.length < 70 ? 2 : 1.2, `solid dot ball-${ball}`));
     });
   }
   bounce?.scores.forEach((score, i) => view.shapes.push(disc(view.at(bounce.lag, score), 5.5, `ring ball-${i + 1}`)));

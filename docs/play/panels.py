@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +17,7 @@ Floats = NDArray[np.float64]
 Data = dict[str, Any]
 
 DROPS = (1.0, 1.0)  # m
-MAX_STEPS = 500  # a wait for both balls to fly; as plain Python, it takes under a second
+MAX_STEPS = 500  # a wait for both balls to fly, kept short since nothing else can run meanwhile
 FRAME = 1 / 30  # s
 WAR_BED = tl.Trampoline(loss=0.025)
 SITTING = 0.25  # s, that a jumper is drawn taking to sit down or stand up
@@ -95,14 +96,15 @@ def _pieces(lossy: bool) -> list[list[float]]:
 
 
 def _scores(bed: tl.Trampoline, lag: float) -> list[float]:
-    if bed.loss:
+    """NaN where there is nothing to score, which leaves a gap in the curve."""
+    with suppress(tl.StopNeverCame):
+        if not bed.loss:
+            gains = tl.energy_transfer(bed, lag, heights=DROPS, max_steps=MAX_STEPS)[0]
+            return ((1 + gains) * DROPS).tolist()
         y, v = tl.landing_state(bed, lag, heights=DROPS)
-        return [math.nan] * 2 if np.isnan(y).any() else _first_tops(bed, y, v)[1].tolist()
-    try:
-        gains = tl.energy_transfer(bed, lag, heights=DROPS, max_steps=MAX_STEPS)[0]
-    except tl.StopNeverCame:
-        return [math.nan] * 2
-    return ((1 + gains) * DROPS).tolist()
+        if not np.isnan(y).any():
+            return _first_tops(bed, y, v)[1].tolist()
+    return [math.nan] * 2
 
 
 def _first_tops(bed: tl.Trampoline, y: Floats, v: Floats) -> tuple[Floats, Floats]:
@@ -160,6 +162,7 @@ class War:
         return {
             "film": _film(WAR_BED, t, bout.feet(t), bodies=bodies, seated=seated),
             "player": int(match.view.player),
+            "height": float(match.view.y[match.view.player]),
             "energy": match.view.energy.tolist(),
             "choices": len(match.choices),
             "over": bool(match.over),

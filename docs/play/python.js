@@ -20,6 +20,7 @@ export function startPython(files, onProgress) {
   return {
     ready,
     failed,
+    whenReady: (action) => ready.then(action, () => {}), // a failure is told once, through `failed`
     /** Call a function of panels.py, once `ready`. An answer that has a `problem` has nothing else. */
     ask(question, values) {
       worker.postMessage({ question, values });

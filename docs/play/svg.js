@@ -24,7 +24,7 @@ export function axes(svg, [x0, x1], [y0, y1], yLabel, xLabel) {
   const level = (y, style) => line([at(x0, y), at(x1, y)], style);
 
   const shapes = [words([2, 13], yLabel)];
-  for (const [y, text] of ticks(y0, y1, (bottom - top) / 32)) {
+  for (const [y, text] of ticks(y0, y1, Math.min((bottom - top) / 26, 7))) {
     shapes.push(level(y, "grid"), words([left - 7, at(x0, y)[1] + 4], text, "end"));
   }
   if (xLabel) {

@@ -33,7 +33,12 @@ export function warPanel(form, python, seed, opening) {
     if (now === "thinking") return "She is thinking…";
     if (now === "stopped") return match.problem;
     if (now === "over") {
-      const verdict = { won: "You win! She is out", lost: "She wins. You are out", drawn: "A draw" }[outcome()];
+      const top = fixed(match.height, Math.abs(match.height - match.lowest_top) < 0.005 ? 4 : 2);
+      const verdict = {
+        won: `You win! She rose only to ${top} m, and is out`,
+        lost: `She wins. You rose only to ${top} m, and are out`,
+        drawn: "A draw",
+      }[outcome()];
       return `${verdict} after ${match.choices} choice${match.choices === 1 ? "" : "s"}.`;
     }
     const [yours, hers] = match.energy.map((height) => fixed(height, 2));
@@ -53,7 +58,7 @@ export function warPanel(form, python, seed, opening) {
     const { bodies } = match.film.tracks;
     const frame = frameAt(match.film, time);
     if (now === "yours") frame.feet[YOU] += read().stroke; // a preview of the tuck
-    const heights = span(bodies, [-1, 2.5, Math.max(...bodies.flat()) + STATURE]);
+    const heights = span(bodies, [-1, 3, Math.max(...bodies.flat()) + STATURE]);
     drawJumpers(stage, match.film, frame, time, heights, match.lowest_top);
     drawHistory(chart, match.film, frame, time, heights, match.lowest_top);
   }
@@ -98,5 +103,12 @@ export function warPanel(form, python, seed, opening) {
   animated.checked = !prefersStill.matches;
   prefersStill.addEventListener("change", () => (animated.checked = !prefersStill.matches));
   onResize(stage, show);
-  python.ready.then(() => play("new_match", { seed }), () => {}); // main.js reports a failure
+
+  // Her first thoughts must not hold up the other panel, nor the opening be played unseen.
+  const watcher = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    watcher.disconnect();
+    python.whenReady(() => play("new_match", { seed }));
+  });
+  watcher.observe(form);
 }

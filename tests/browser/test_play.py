@@ -124,6 +124,9 @@ def test_matches_are_played_to_their_ends_and_the_library_agrees(page):
         expect(war.locator(".result")).to_have_text(
             re.compile(f"{verdict}.* after {len(match.choices)} choices")
         )
+        expect(war.locator(".result")).to_contain_text(
+            f"{match.view.y[match.view.player]:.2f}".replace("-", "−")
+        )
         score = f"won {winners.count(0)} · lost {winners.count(1)}"
         expect(war.locator(".score")).to_contain_text(f"Match {seed} · {score}")
         expect(jump).to_be_disabled()
