@@ -110,5 +110,5 @@ export function warPanel(form, python, seed, opening) {
     watcher.disconnect();
     python.whenReady(() => play("new_match", { seed }));
   });
-  watcher.observe(form);
+  watcher.observe(result);
 }
