@@ -1,6 +1,6 @@
 # Parameters of beyond_pumping, which was run with:
 #   python 3.11.7
-#   trampoline-lib 0.1.0
+#   trampoline-lib 0.2.0
 #   numpy 2.4.6
 #   scipy 1.17.1
 #   numba 0.68.1
