@@ -1,6 +1,6 @@
 """Time this checkout beside an earlier commit, in one run: `python benchmarks/against.py COMMIT`.
 
-Each side builds the notebooks that the earlier commit has, with its kernels already compiled.
+Each side builds a few notebooks alone, and then all that it has, with its kernels already compiled.
 """
 
 import os
@@ -65,9 +65,8 @@ def main(commit: str) -> None:
         calls = np.array(turns, float).min(axis=0)
         for work, then, now in zip(["A run of four events", "An event, recorded"], *calls):
             row(work, then, now)
-        every = [path.stem for path in trees[0].glob("notebooks/*.ipynb")]
-        for names in (["fig05"], ["fig06"], ["fig07"], ["fig10"], sorted(every)):
-            work = names[0] if len(names) == 1 else f"Its {len(names)} notebooks"
+        for names in (["fig05"], ["fig06"], ["fig07"], ["fig10"], []):
+            work = names[0] if names else "Every notebook"
             for kind, then, now in zip(["clock", "processor"], *(build(t, names) for t in trees)):
                 row(f"{work}, {kind}", then, now)
 
