@@ -116,6 +116,8 @@ SPOILT = {
     "hiss in x and y": (lambda t, a: (t, hiss(t, 2)), "circle"),
     "pendulum": (lambda t, a: (t, np.sin(5 * t)), "0 whole dunks"),
     "sawtooth": (lambda t, a: (t, t % 20 / 10 - 1), "no model bird"),
+    "quick sawtooth": (lambda t, a: (t, t % 10 / 5 - 1), "is the camera level"),
+    "camera on a slant": (lambda t, a: (t, a + 0.8), "no model bird"),
     "all gaps": (lambda t, a: (t, a * np.nan), "0 points"),
     "infinite": (lambda t, a: (t, a * np.inf), "finite"),
     "lengths differ": (lambda t, a: (t, a[1:]), "must be"),

@@ -47,7 +47,8 @@ class BedFit:
     predicted_stiffening: Floats
     """The same for the stiffening bed, shape (bounces,)."""
     exponent: float
-    """The stiffening bed's power, fitted to the first, third, fifth… bounces. 1 is linear."""
+    """The stiffening bed's power, fitted to the first, third, fifth… bounces. 1 is linear.
+    The search ends at 0.5 and 6, so either of those means that no power fits."""
     held_out: tuple[float, float]
     """The curves' RMS miss on the other bounces (m/s² or m): linear, and stiffening."""
     curves: list[Floats] = field(repr=False)

@@ -20,6 +20,8 @@ NEAR_STOP = 0.25  # rad; a bird that bounces by less is still drinking
 AT_STOP = 0.05  # rad, a few times a tracker's jitter
 SMOOTHING = 0.08  # s, for the first guess
 STRAY = 0.03  # rad; a point further than this from the fit counts for less
+MAX_OFFSET = 0.5  # rad, the furthest that the fit looks for the head's offset
+MAX_ZERO = 0.7  # rad, and for the camera's tilt
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,12 @@ def fit_bird(
     run = simulate(toy, 2 * length, max_dunks=1)
     if misfit > 0.7 * tilt[inside].std() or not len(run.dunk_times):
         raise ValueError(f"no model bird follows this track to its dunk (misfit {misfit:.2g} rad)")
+    # A value at the end of the search is the search's, and not the bird's.
+    if max(abs(toy.offset) / MAX_OFFSET, abs(zero) / MAX_ZERO) > 0.99:
+        raise ValueError(
+            f"no model bird follows this track with its head offset by under {MAX_OFFSET} rad, "
+            f"and a tilt of under {MAX_ZERO} rad when it is upright; is the camera level?"
+        )
     # The noise hides the very moment of a dunk, so the model supplies the last of the way.
     at_stop, early = toy.dunk_angle - AT_STOP, np.linspace(0, run.t_end, 20_000)
     backward = run.sample(run.t_end - early)[0]
@@ -182,7 +190,8 @@ def _fit(t: Floats, tilt: Floats, near_stop: float, like: Bird) -> tuple[Bird, f
     balanced = mass * l1 / (l1 + l2)  # the head with which the bird cannot stand
     # The unknowns are FREE, the zero and the lag, in units that make each about 1.
     unit = np.array([balanced, 1, 1e-3 * mass, 1e-3 * mass, 1e-3 * mass, 1, 1, 1])
-    bounds = [0.01, -0.5, 0, 0, 0, 0.1, -0.7, 0], [1, 0.5, 100, 100, 100, np.pi, 0.7, 2]
+    least = [0.01, -MAX_OFFSET, 0, 0, 0, 0.1, -MAX_ZERO, 0]
+    bounds = least, [1, MAX_OFFSET, 100, 100, 100, np.pi, MAX_ZERO, 2]
     grid, dt = np.linspace(t[0], t[-1], len(t), retstep=True)
     theta, width = np.interp(grid, t, tilt), SMOOTHING / dt
     omega = gaussian_filter1d(theta, width, order=1) / dt
