@@ -275,7 +275,8 @@ def test_a_notebook_and_a_record_of_version_1_still_run(tmp_path, capsys):
     ]
     assert verdicts[0] == verdicts[1]
     assert build(source, "-p", "mass_2", "60") == 0
-    assert re.search(r"^fig06\.force: .* = ", capsys.readouterr().out, re.M)
+    heading, found = capsys.readouterr().out.split("With yours, their tests give:\n")
+    assert "fig06.force" not in heading and re.search(r"^fig06\.force: .* = ", found, re.M)
 
 
 def test_refreshing_changes_only_the_outputs(source):

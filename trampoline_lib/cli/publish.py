@@ -53,9 +53,10 @@ def build_figures(
         folder.store(out, staging, results, [p.stem for p in notebooks.find(paths[0].parent)])
     finally:
         shutil.rmtree(staging, ignore_errors=True)
-    for id, name, _, _, computed, *_ in folder.read_rows((out / "claims.csv").read_bytes()):
-        if changes.get(name):
-            print(f"{id}: {computed}")
+    rows = folder.read_rows((out / "claims.csv").read_bytes())
+    if found := [f"{id}: {computed}" for id, name, _, _, computed, *_ in rows if changes.get(name)]:
+        print("The claims are about the original values. With yours, their tests give:")
+        print(*found, sep="\n")
     print(f"{len(stale)} rebuilt, {len(paths) - len(stale)} already up to date, in {out}")
 
 
