@@ -78,7 +78,7 @@ bench: $(READY) ## Time the library beside its peers (a few minutes; needs a C c
 	"$(PY)" benchmarks/profile_step.py
 	"$(PY)" benchmarks/work_precision.py build/work_precision.png
 
-soak: $(READY) ## Run the stress tests at full size, and the Dask example (a quarter of an hour)
+soak: $(READY) ## Run the stress tests at full size, and the Dask example (5 to 15 minutes)
 	$(call install,dask)
 	$(RUN) pytest -n auto --maxprocesses 8 --dist worksteal --soak -rP \
 		tests/test_stress.py tests/test_robustness.py tests/test_real_beds.py tests/test_jumpers.py
