@@ -98,6 +98,15 @@ def test_stiffening_helps_on_unseen_bounces_only_if_it_is_there(exponent):
         assert (fit.held_out[1] < 0.9 * fit.held_out[0]) == (exponent > 1)
 
 
+@pytest.mark.parametrize("exponent", [2, 2.5, 3])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bed_that_stiffens_strongly_is_fitted_too(exponent, seed):
+    t, y, _ = stiffening(exponent, 0.03)
+    fit = fit_heights(t, y + noise(0.0005, 700, seed))
+    assert fit.exponent == pytest.approx(exponent, rel=0.1)
+    assert fit.loss == pytest.approx(0.03, rel=0.05)
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [

@@ -48,7 +48,8 @@ class BedFit:
     """The same for the stiffening bed, shape (bounces,)."""
     exponent: float
     """The stiffening bed's power, fitted to the first, third, fifth… bounces. 1 is linear.
-    The search ends at 0.5 and 6, so either of those means that no power fits."""
+    The search ends at 0.5 and 6, so either of those means that no power fits. A track tells it
+    only roughly, and hardly at all if its bounces are all alike."""
     held_out: tuple[float, float]
     """The curves' RMS miss on the other bounces (m/s² or m): linear, and stiffening."""
     curves: list[Floats] = field(repr=False)
@@ -259,18 +260,29 @@ def _least_squares(
     """The bed (exponent, ω, and any loss and level) that best fits up to 50 of these bounces."""
     bounces, held = bounces[:: len(bounces) // 50 + 1], [] if stiffening else [1.0]
     free = slice(len(held), len(guess))
-    low, high = [EXPONENTS[0], 0.1, -0.05, -np.inf], [EXPONENTS[1], 1e4, 1, np.inf]
+
+    # Beds that fit almost equally well lie on a line in 1/n and ln ω. In n and ω they lie on a
+    # curve, along which the search only creeps.
+    def bed(x: Floats) -> Floats:
+        inverse, log, *rest = np.r_[held, x]
+        return np.array([1 / inverse, np.exp(log), *rest])
+
+    def misses(x: Floats) -> Floats:
+        return _misses(model, data, bounces, bed(x))
+
+    low, high = [1 / EXPONENTS[1], -2, -0.05, -np.inf], [1 / EXPONENTS[0], 9, 1, np.inf]
     best = optimize.least_squares(
-        lambda bed: _misses(model, data, bounces, [*held, *bed]),
-        guess[free],
+        misses,
+        [1 / guess[0], np.log(guess[1]), *guess[2:]][free],
+        lambda x: optimize.approx_fprime(x, misses, 1e-6),  # a step well above odeint's error
         bounds=(low[free], high[free]),
         x_scale="jac",
         ftol=1e-7,
-        max_nfev=50,
+        max_nfev=200,
     )
     if not best.success:
         raise ValueError("no bed fits this recording: is each bounce soft, and over 3 frames long?")
-    return np.r_[held, best.x]
+    return bed(best.x)
 
 
 def _compare(model: Model, data: list[Any], bed: list[float]) -> dict[str, Any]:
