@@ -1,9 +1,9 @@
 """pytest's options, and the names that the docstrings' examples use."""
 
+import gc
 import importlib.util
 import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,8 +11,7 @@ import pytest
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run on every core
 os.environ.setdefault("MPLBACKEND", "Agg")
 os.environ["MATPLOTLIBRC"] = os.devnull
-# If it can, jsonschema imports this, and spends a second on a grammar that we never use.
-sys.modules["rfc3987_syntax"] = None
+gc.set_threshold(100_000)  # compiling and drawing make many objects, and little garbage
 
 HAS_FLINT = importlib.util.find_spec("flint") is not None
 collect_ignore = [] if HAS_FLINT else ["trampoline_lib/rigorous.py", "tests/core/test_rigorous.py"]

@@ -26,6 +26,9 @@ c.HistoryManager.hist_file = ":memory:"
 gc.set_threshold(100_000)
 sys.modules["debugpy"] = None
 """
+NBVAL = ["--nbval", "--nbval-current-env", "-q", "-x"]
+# This plugin spends a second on this process's garbage, and cannot see the notebook's kernel.
+NBVAL += ["-p", "no:unraisableexception"]
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -69,7 +72,7 @@ def test_outputs_verdicts_and_figures_are_the_committed_ones(path, tmp_path, run
         pytest.importorskip("flint")
     shutil.copy(path, tmp_path)
     # In this process, since starting pytest afresh would add a second to each notebook.
-    run(pytest.main, ["--nbval", "--nbval-current-env", "-q", "-x", path.name])
+    run(pytest.main, [*NBVAL, path.name])
 
     output = tmp_path / "output"
     outcomes = comparison.compare(path, output, FIGURES)

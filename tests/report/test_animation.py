@@ -5,6 +5,7 @@ import io
 import re
 import sys
 import weakref
+from functools import cache, partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,7 +18,11 @@ from trampoline_lib import report
 from trampoline_lib.report import _movie
 from trampoline_lib.toys import stick
 
-PAIR = tl.simulate(tl.Trampoline((70, 25)), [1, 2.8], t_end=3600)
+
+# Runs are made inside the tests: on import, every worker would compile the solver at once.
+@cache
+def pair():
+    return tl.simulate(tl.Trampoline((70, 25)), [1, 2.8], t_end=3600)
 
 
 def crowd(n, t_end, error=0.0):
@@ -62,9 +67,9 @@ def metres(svg, rows):
 
 
 def test_balls_and_bars_are_at_their_heights_on_the_scale():
-    svg = picture(report.animate(PAIR, start=1, end=3, slow=1))
+    svg = picture(report.animate(pair(), start=1, end=3, slow=1))
     assert svg.find(".//{*}animate").get("dur") == "3s"  # with a second of pauses
-    y, v = PAIR.sample(np.pad(np.linspace(1, 3, 101), (15, 35), "edge"))
+    y, v = pair().sample(np.pad(np.linspace(1, 3, 101), (15, 35), "edge"))
     assert metres(svg, feet(svg)) == pytest.approx(y, abs=0.015)
     tops = np.transpose([bar[:, 1] + bar[:, 3] for bar in key_frames(svg, "path")[1:3]])
     assert metres(svg, tops) == pytest.approx(y + v**2 / (2 * 9.81), abs=0.015)
@@ -72,9 +77,11 @@ def test_balls_and_bars_are_at_their_heights_on_the_scale():
     assert list(clock.itertext()) == [f"{k / 10:.1f} s" for k in range(10, 31)]
 
 
-@pytest.mark.parametrize("run", [PAIR, crowd(1, 2), crowd(25, 2), crowd(200, 0.47)], ids=repr)
+@pytest.mark.parametrize(
+    "run", [pair, partial(crowd, 1, 2), partial(crowd, 25, 2), partial(crowd, 200, 0.47)]
+)
 def test_no_ball_passes_through_the_string(run):
-    svg = picture(report.animate(run))
+    svg = picture(report.animate(run()))
     string = key_frames(svg, "path")[0][:, 1::2].cumsum(axis=1)
     gaps = string[:, 1:-1] - feet(svg)
     assert abs(gaps.min()) <= 1  # a third of a pixel
@@ -83,7 +90,7 @@ def test_no_ball_passes_through_the_string(run):
 
 
 def test_colour_names_the_ball_and_size_shows_its_mass():
-    heavy, light = picture(report.animate(PAIR)).findall(".//{*}circle")[:2]
+    heavy, light = picture(report.animate(pair())).findall(".//{*}circle")[:2]
     assert (heavy.get("fill"), light.get("fill")) == report.BALL_COLORS
     assert int(light.get("r")) / int(heavy.get("r")) == pytest.approx(np.cbrt(25 / 70), abs=0.02)
 
@@ -91,17 +98,17 @@ def test_colour_names_the_ball_and_size_shows_its_mass():
 @pytest.mark.parametrize(
     ("run", "options", "said"),
     [
-        (PAIR, {}, "Simulated, 0 to 10 s of a longer run"),
-        (PAIR, {"start": 2, "slow": 20}, "Simulated, 2 to 3.5 s of a longer run, 20× slower"),
-        (PAIR, {"end": 4, "slow": 0.5}, "Simulated, 0 to 4 s of a longer run, 2× faster"),
-        (crowd(1, 2), {}, "Simulated, 0 to 2 s, 2× slower"),
-        (crowd(2, 0), {}, "Simulated, one instant"),
-        (crowd(25, 10), {}, "Simulated, 0 to 3 s of a longer run, 2× slower"),
-        (crowd(1000, 0.1), {}, "50 of 1000 balls are drawn"),
+        (pair, {}, "Simulated, 0 to 10 s of a longer run"),
+        (pair, {"start": 2, "slow": 20}, "Simulated, 2 to 3.5 s of a longer run, 20× slower"),
+        (pair, {"end": 4, "slow": 0.5}, "Simulated, 0 to 4 s of a longer run, 2× faster"),
+        (partial(crowd, 1, 2), {}, "Simulated, 0 to 2 s, 2× slower"),
+        (partial(crowd, 2, 0), {}, "Simulated, one instant"),
+        (partial(crowd, 25, 10), {}, "Simulated, 0 to 3 s of a longer run, 2× slower"),
+        (partial(crowd, 1000, 0.1), {}, "50 of 1000 balls are drawn"),
     ],
 )
 def test_the_picture_is_small_and_says_what_it_shows(run, options, said):
-    animation = report.animate(run, **options)
+    animation = report.animate(run(), **options)
     assert said in words(picture(animation))
     assert len(output(animation)["text/html"]) < (200_000 if options else 90_000)
 
@@ -124,9 +131,9 @@ def red_row(image, frame):
 
 
 def test_a_gif_follows_the_ball_and_the_still_is_its_first_frame(tmp_path):
-    animation = report.animate(PAIR, start=100, end=101, slow=1)
+    animation = report.animate(pair(), start=100, end=101, slow=1)
     animation.save(tmp_path / "new" / "slide.GIF")
-    y = PAIR.sample(np.linspace(100, 101, 26))[0][:, 0]
+    y = pair().sample(np.linspace(100, 101, 26))[0][:, 0]
     with Image.open(tmp_path / "new" / "slide.GIF") as image:
         rows = [red_row(image, k) for k in range(image.n_frames)]
         assert (image.info["duration"], image.info["loop"]) == (40, 0)
@@ -147,13 +154,13 @@ def test_a_gif_holds_few_frames_at_once(tmp_path, monkeypatch):
             yield frame
 
     monkeypatch.setattr(_movie, "_changes", watched)
-    report.animate(PAIR, end=0.1, slow=1).save(tmp_path / "a.gif")
+    report.animate(pair(), end=0.1, slow=1).save(tmp_path / "a.gif")
     assert 0 < most <= 2
 
 
 def test_a_title_that_the_font_lacks_is_warned_of(tmp_path):
     with pytest.warns(UserWarning, match="font lacks '跳'"):
-        report.animate(PAIR, end=0, title="Zoë 跳").save(tmp_path / "a.gif")
+        report.animate(pair(), end=0, title="Zoë 跳").save(tmp_path / "a.gif")
 
 
 @pytest.mark.parametrize("name", ["still.gif", "still.svg"])
@@ -165,12 +172,12 @@ def test_a_run_of_no_length_is_saved_as_a_still(tmp_path, name):
 
 def test_an_mp4_has_every_frame(tmp_path):
     ffmpeg = pytest.importorskip("imageio_ffmpeg")
-    report.animate(PAIR, end=0.2, slow=1).save(tmp_path / "-a b;c.mp4")
+    report.animate(pair(), end=0.2, slow=1).save(tmp_path / "-a b;c.mp4")
     assert ffmpeg.count_frames_and_secs(tmp_path / "-a b;c.mp4")[0] == 8 + 6 + 18
 
 
 def test_a_failed_mp4_names_its_cause_and_keeps_the_old_file(tmp_path, monkeypatch):
-    path, animation = tmp_path / "slide.mp4", report.animate(PAIR, end=1)
+    path, animation = tmp_path / "slide.mp4", report.animate(pair(), end=1)
     path.write_text("old")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
@@ -186,7 +193,7 @@ def test_a_failed_mp4_names_its_cause_and_keeps_the_old_file(tmp_path, monkeypat
 
 def test_a_title_stays_text():
     title = """<b a="1">Zoë's</b> & 100%25 #1 ]]>"""
-    animation = report.animate(PAIR, end=1, title=title)
+    animation = report.animate(pair(), end=1, title=title)
     assert title in words(picture(animation))
     image = ElementTree.fromstring(output(animation)["text/html"] + "</img>")
     assert image.get("alt").startswith(f"{title}: Animation of 2 balls")
@@ -195,9 +202,6 @@ def test_a_title_stays_text():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"run": tl.simulate(PAIR.bed, [1, 2], t_end=1, record=False)}, "record=False"),
-        ({"run": PAIR.bed}, "run must be a Run"),
-        ({"run": stick.simulate(stick.Stick(), 0.1, 1)}, "no toy is animated"),
         ({"start": -1}, "start must be at least 0"),
         ({"start": 2, "end": 1}, "end must be at least 2"),
         ({"end": 4000}, "end must be at most 3600"),
@@ -210,10 +214,23 @@ def test_a_title_stays_text():
 )
 def test_bad_input_is_refused_by_name(options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
-        report.animate(**{"run": PAIR, **options})
+        report.animate(pair(), **options)
+
+
+@pytest.mark.parametrize(
+    ("run", "cause"),
+    [
+        (lambda: tl.simulate(pair().bed, [1, 2], t_end=1, record=False), "record=False"),
+        (lambda: pair().bed, "run must be a Run"),
+        (lambda: stick.simulate(stick.Stick(), 0.1, 1), "no toy is animated"),
+    ],
+)
+def test_what_is_not_a_recorded_run_is_refused(run, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        report.animate(run())
 
 
 def test_another_suffix_is_refused_by_name(tmp_path):
     with pytest.raises(ValueError, match=r"\.gif, \.mp4 or \.svg, got 'x\.avi'"):
-        report.animate(PAIR).save(tmp_path / "x.avi")
+        report.animate(pair()).save(tmp_path / "x.avi")
     assert not list(tmp_path.iterdir())
