@@ -19,6 +19,7 @@ ifneq ($(shell [ "$$(cat .venv/.ready 2>/dev/null)" = "$$(pwd -P)" ] || echo els
 .PHONY: .venv/.ready
 endif
 RUN := "$(PY)" -m
+PYTEST := $(RUN) pytest -n auto --maxprocesses 8 --dist worksteal -p no:nbval
 # ONLY reaches the shell as a variable, so that it is never read as a command.
 export ONLY
 # The last file that tools/movies.py writes stands for them all.
@@ -54,7 +55,7 @@ lab: $(READY) ## Open the notebooks in JupyterLab
 	JUPYTER_PREFER_ENV_PATH=1 $(RUN) jupyterlab notebooks
 
 test: $(READY) ## Run the unit tests, and every notebook against its stored outputs (ONLY=)
-	$(RUN) pytest -n auto --maxprocesses 8 --dist worksteal --only="$$ONLY"
+	$(PYTEST) --only="$$ONLY"
 
 exercises: $(READY) ## Check every exercise's answer against what its notebook prints (ONLY=)
 	"$(PY)" tools/sweep.py --exercises $$ONLY
@@ -97,7 +98,7 @@ bench: $(READY) ## Time the library beside its peers (a few minutes; needs a C c
 
 soak: $(READY) ## Run the stress tests at full size, the slow tests of compiling, and Dask (5 to 15 minutes)
 	$(call install,dask)
-	$(RUN) pytest -n auto --maxprocesses 8 --dist worksteal --soak -rP
+	$(PYTEST) --soak -rP
 
 lock: .venv/.ready ## Bring requirements.lock into line with pyproject.toml
 	.venv/bin/python -m uv pip compile --quiet --universal --python-version 3.11 --all-extras --only-binary heyoka \

@@ -4,6 +4,7 @@ import gc
 import importlib.util
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run on e
 os.environ.setdefault("MPLBACKEND", "Agg")
 os.environ["MATPLOTLIBRC"] = os.devnull
 gc.set_threshold(100_000)  # compiling and drawing make many objects, and little garbage
+# If it can, jsonschema imports this, and spends a second on a grammar that we never use.
+# nbval would import it first, so the Makefile turns that plugin off: each notebook's test loads it.
+sys.modules["rfc3987_syntax"] = None
 
 HAS_FLINT = importlib.util.find_spec("flint") is not None
 collect_ignore = [] if HAS_FLINT else ["trampoline_lib/rigorous.py", "tests/core/test_rigorous.py"]
